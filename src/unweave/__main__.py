@@ -1,0 +1,3 @@
+from unweave.cli import main
+
+main(prog_name="unweave")

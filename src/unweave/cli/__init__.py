@@ -1,0 +1,52 @@
+"""The command line. Each command is a module of its name with a `command` in it, imported when it is called."""
+
+import os
+import sys
+from importlib import import_module
+
+import click
+
+from unweave.errors import UnweaveError
+
+COMMANDS = (
+    *("learn", "discover", "extract", "crawl", "studio", "show", "edit", "score", "check", "repair", "export"),
+    *("classes", "grow", "forms"),
+)
+SOME_FAILED = 1
+NOTHING_DONE = 2
+_INTERRUPTED = 130
+_PIPE_CLOSED = 141
+
+
+class _Commands(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return import_module(f"unweave.cli.{cmd_name}").command if cmd_name in COMMANDS else None
+
+    def invoke(self, ctx: click.Context) -> None:
+        try:
+            super().invoke(ctx)
+            sys.stdout.flush()
+        except BrokenPipeError:
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # or Python complains as it exits
+            ctx.exit(_PIPE_CLOSED)
+        except KeyboardInterrupt:
+            click.echo("\nInterrupted.", err=True)
+            ctx.exit(_INTERRUPTED)
+        except UnweaveError as error:
+            _fail(ctx, str(error))
+        except OSError as error:
+            _fail(ctx, f"{error.filename}: {error.strerror}." if error.filename else f"{error.strerror or error}.")
+
+
+def _fail(ctx: click.Context, message: str) -> None:
+    click.echo(f"Error: {message}", err=True)
+    ctx.exit(NOTHING_DONE)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="unweave")
+def main() -> None:
+    """Learn web scrapers from a few examples, a knowledge base or the bare pages."""

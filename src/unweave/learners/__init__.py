@@ -1,0 +1,1 @@
+"""Learners make rules from labels."""

@@ -1,0 +1,103 @@
+"""The tree's node types, and runs of siblings that no element holds together."""
+
+from collections.abc import Iterable, Iterator
+
+from turbohtml import Document, Element, Node, SelectorSyntaxError, Text, XPath, parse, unescape
+
+__all__ = [
+    "Document",
+    "Element",
+    "Node",
+    "Run",
+    "Scope",
+    "Text",
+    "XPath",
+    "ancestors",
+    "check_css",
+    "child_elements",
+    "next_element",
+    "parent_of",
+    "parse",
+    "previous_element",
+    "unescape",
+]
+
+
+class Run:
+    """Neighbouring siblings taken as one: a `<dt>` with its `<dd>`, or the text between two `<br>`."""
+
+    __slots__ = ("nodes",)
+
+    def __init__(self, nodes: Iterable[Node]) -> None:
+        self.nodes = tuple(nodes)
+
+    def __iter__(self) -> Iterator[Node]:
+        return iter(self.nodes)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Run) and self.nodes == other.nodes
+
+    def __hash__(self) -> int:
+        return hash((self.nodes[0], self.nodes[-1]))
+
+    @property
+    def parent(self) -> Node | None:
+        return self.nodes[0].parent
+
+    def select(self, css: str) -> list[Element]:
+        found = []
+        for element in child_elements(self):
+            if element.matches(css):
+                found.append(element)
+            found += element.select(css)
+        return found
+
+    def select_one(self, css: str) -> Element | None:
+        for element in child_elements(self):
+            found = element if element.matches(css) else element.select_one(css)
+            if found is not None:
+                return found
+        return None
+
+
+Scope = Element | Run
+
+
+def child_elements(scope: Scope) -> list[Element]:
+    return [node for node in scope if type(node) is Element]
+
+
+def parent_of(node: Node | Run) -> Element | None:
+    parent = node.parent
+    return parent if type(parent) is Element else None
+
+
+def ancestors(node: Node | Run) -> Iterator[Element]:
+    """The elements around a node, nearest first."""
+    parent = parent_of(node)
+    while parent is not None:
+        yield parent
+        parent = parent_of(parent)
+
+
+def next_element(node: Node) -> Element | None:
+    sibling = node.next_sibling
+    while sibling is not None and type(sibling) is not Element:
+        sibling = sibling.next_sibling
+    return sibling
+
+
+def previous_element(node: Node) -> Element | None:
+    sibling = node.previous_sibling
+    while sibling is not None and type(sibling) is not Element:
+        sibling = sibling.previous_sibling
+    return sibling
+
+
+def check_css(*selectors: str) -> None:
+    """Raise ValueError for a selector that does not parse. An empty one stands for none."""
+    for css in filter(None, selectors):
+        try:
+            Element("p").matches(css)
+        except SelectorSyntaxError as error:
+            raise ValueError(str(error)) from None

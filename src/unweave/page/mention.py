@@ -1,0 +1,135 @@
+"""A mention is one place where a value stands. Its address finds it again in the same page."""
+
+import re
+from typing import Any
+
+import msgspec
+
+from unweave.errors import InputError
+from unweave.page.attributes import attribute_of
+from unweave.page.dom import Element, Run, Scope, parent_of
+from unweave.page.embedded import LinkedData, Path, documents, parse_json, scalar_text
+from unweave.page.page import Page
+from unweave.page.text import lines_of, plain_text
+
+
+class Mention(msgspec.Struct, frozen=True, gc=False):
+    """The place is one of:
+
+    - `node` alone: its text;
+    - `node` and `attribute`: that attribute's text, or with `path` a value of the JSON in it;
+    - `path` alone: a value of embedded JSON, as the document's name, its number, and the keys into it;
+    - `span` alone: characters of the page's source.
+
+    Otherwise `span` narrows the place to a part of its text. `text` is the value as the page has it.
+    """
+
+    text: str
+    node: Scope | None = None
+    attribute: str = ""
+    path: Path = ()
+    span: tuple[int, int] | None = None
+
+    @property
+    def in_text(self) -> bool:
+        return self.node is not None and not self.attribute
+
+    @property
+    def in_source(self) -> bool:
+        return self.node is None and not self.path
+
+    @property
+    def element(self) -> Element | None:
+        """The element that holds the mention."""
+        return parent_of(self.node) if isinstance(self.node, Run) else self.node
+
+    @property
+    def address(self) -> str:
+        """For example `/html/body/p[2]#4:10`, `/html/body/a/@href`, `["ld:Book",0,"name"]` or `source#90:98`."""
+        element = self.element
+        address = element.xpath_path() if element else "" if self.path else "source"
+        if isinstance(self.node, Run) and element:
+            first = list(element).index(self.node.nodes[0])
+            address += f"~{first}:{first + len(self.node.nodes)}"
+        if self.attribute:
+            address += f"/@{self.attribute}"
+        if self.path:
+            address += " " * bool(element) + msgspec.json.encode(self.path).decode()
+        return f"{address}#{self.span[0]}:{self.span[1]}" if self.span else address
+
+    def describe(self) -> str:
+        """The place in a few words, such as `span.price`."""
+        element = self.element
+        if element is None:
+            return "the JSON at " + ".".join(map(str, self.path[:1] + self.path[2:])) if self.path else "the source"
+        name = element.attr("property") or element.attr("name") if element.tag == "meta" else None
+        words = f"meta {name}" if name else ".".join([element.tag, *(element.attr("class") or "").split()[:1]])
+        return f"the {self.attribute} of {words}" if self.attribute and not name else words
+
+
+_ADDRESS = re.compile(
+    r"(?P<element>(?:/[^/@~#\s]+)*+)(?:~(?P<first>\d{1,9}):(?P<last>\d{1,9}))?(?:/@(?P<attribute>[^\s#]+))?"
+    r" ?(?P<path>\[.*\])?(?P<source>source)?(?:#(?P<start>\d{1,9}):(?P<end>\d{1,9}))?"
+)
+_STEP = re.compile(r"/([^/\[]+)(?:\[(\d{1,9})\])?")
+
+
+def mention_at(page: Page, address: str) -> Mention:
+    """The mention that an address stands for."""
+    try:
+        mention = _resolve(page, address)
+    except (LookupError, ValueError, TypeError):
+        mention = None
+    if mention is None or not mention.text:
+        raise InputError(f"Nothing stands at {address!r} on {page.name}. If the page changed, pick the value again.")
+    return mention
+
+
+def whole_text(page: Page, mention: Mention) -> str:
+    """The text that a mention's span counts in."""
+    if mention.path:
+        return scalar_text(json_at(page, mention))
+    if mention.node is None:
+        return page.source
+    return attribute_of(mention.node, mention.attribute) if mention.attribute else lines_of(mention.node)  # type: ignore[arg-type]
+
+
+def json_at(page: Page, mention: Mention, depth: int | None = None) -> Any:
+    """The JSON value at a mention's path, or at the first `depth` steps of it."""
+    data: Any
+    if isinstance(mention.node, Element):
+        data = [parse_json(mention.node.attr(mention.attribute) or "")]
+    else:
+        data = list(documents(page, str(mention.path[0])))
+    for key in mention.path[1:depth]:
+        data = data[key]
+        if type(data) is dict:
+            data = page.view(LinkedData).follow(data)
+    return data
+
+
+def _resolve(page: Page, address: str) -> Mention | None:
+    parts = _ADDRESS.fullmatch(address)
+    if parts is None or not (parts["element"] or parts["path"] or (parts["source"] and parts["end"])):
+        return None
+    node: Scope | None = _element_at(page, parts["element"]) if parts["element"] else None
+    if node is not None and parts["first"]:
+        node = Run(list(node)[int(parts["first"]) : int(parts["last"])])
+    path = msgspec.json.decode(parts["path"], type=Path) if parts["path"] else ()
+    place = Mention("", node, parts["attribute"] or "", path)
+    if place.attribute and not isinstance(node, Element):
+        return None
+    text, span = whole_text(page, place), None
+    if parts["end"]:
+        span = (int(parts["start"]), int(parts["end"]))
+        text = plain_text(text[slice(*span)]) if place.in_source else text[slice(*span)]
+    return Mention(text.replace("\n", " ").strip(), node, place.attribute, path, span)
+
+
+def _element_at(page: Page, path: str) -> Element:
+    element: Any = page.tree
+    for tag, number in _STEP.findall(path):
+        element = [child for child in element if type(child) is Element and child.tag == tag][int(number or 1) - 1]
+    if not isinstance(element, Element):
+        raise LookupError(path)
+    return element

@@ -1,0 +1,116 @@
+"""A page is a value: its markup, and views of it that are made when first needed."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, TypeVar
+
+from turbohtml.detect import detect
+
+from unweave import limits
+from unweave.errors import InputError
+from unweave.page.dom import Document, Element, parse
+
+View = TypeVar("View")
+
+_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
+
+
+class Page:
+    """One page of a site. `name` is what messages and output call it: its path or URL."""
+
+    __slots__ = ("_tree", "_utf8", "_views", "charset", "markup", "name", "url")
+
+    def __init__(
+        self, markup: bytes | str, url: str | None = None, charset: str | None = None, *, name: str | None = None
+    ) -> None:
+        self.name = name or url or "the page"
+        if not isinstance(markup, (bytes, str)):
+            raise InputError(f"A page is made from bytes or text, not {type(markup).__name__}. Read the file first.")
+        if len(markup) > limits.PAGE_BYTES:
+            raise InputError(
+                f"{self.name} is larger than the limit of {limits.PAGE_BYTES // limits.MEGABYTE} MB for one page. "
+                "Split it into several pages."
+            )
+        self.markup = markup
+        self.url = url
+        self.charset = charset
+        self._utf8: bytes | None = None
+        self._tree: Document | None = None
+        self._views: dict[Any, Any] = {}
+
+    def __repr__(self) -> str:
+        return f"<Page {self.name}>"
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _restore, (self.markup, self.url, self.charset, self.name)
+
+    @property
+    def utf8(self) -> bytes:
+        """The source in UTF-8, for searching without a parse."""
+        if self._utf8 is None:
+            self._utf8 = _as_utf8(self.markup, self.charset)
+        return self._utf8
+
+    @property
+    def source(self) -> str:
+        """The source as text, with the parser's line ends, so that its offsets hold here."""
+        return self.view(_source)
+
+    @property
+    def tree(self) -> Document:
+        if self._tree is None:
+            self._tree = parse(self.utf8, encoding="utf-8", positions=False)
+        return self._tree
+
+    @property
+    def root(self) -> Element:
+        root = self.tree.root
+        assert root is not None  # the parser supplies <html> for any input
+        return root
+
+    @property
+    def base_url(self) -> str:
+        """What relative links are resolved against; empty if the page does not know its address."""
+        return self.view(_base_url)
+
+    def view(self, make: Callable[["Page"], View]) -> View:
+        """`make(page)`, computed once for this page."""
+        try:
+            made: View = self._views[make]
+        except KeyError:
+            made = self._views[make] = make(self)
+        return made
+
+    def copy(self) -> "Page":
+        """The same page without its tree and views, which take many times the memory of its markup."""
+        return _restore(self.markup, self.url, self.charset, self.name)
+
+
+def _restore(markup: bytes | str, url: str | None, charset: str | None, name: str) -> Page:
+    return Page(markup, url, charset, name=name)
+
+
+def _as_utf8(markup: bytes | str, charset: str | None) -> bytes:
+    if isinstance(markup, str):
+        return markup.removeprefix("\ufeff").encode(errors="replace")
+    found = detect(markup)
+    codec = found.codec
+    if charset and not found.bom:
+        with suppress(LookupError):  # a browser takes an unknown label as none
+            codec = f"whatwg-{parse(b'', encoding=charset).encoding}".lower()
+    if codec in (None, "whatwg-utf-8", "whatwg-utf-8-sig"):
+        return markup
+    return markup.decode(str(codec)).encode().removeprefix(_BYTE_ORDER_MARK)
+
+
+def _source(page: Page) -> str:
+    text = page.utf8.decode("utf-8-sig", errors="replace")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+
+
+def _base_url(page: Page) -> str:
+    address = page.url
+    if not address:
+        stated = page.root.select_one('link[rel="canonical"][href^="http"], meta[property="og:url"][content^="http"]')
+        address = (stated.attr("href") or stated.attr("content")) if stated else None
+    return page.tree.base_url(address or "")

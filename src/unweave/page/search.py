@@ -1,0 +1,164 @@
+"""Finding every mention of a value: in text, across tags, in attributes and addresses, and in embedded JSON."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import accumulate, islice
+
+from unweave.page.attributes import URL_ATTRIBUTES, attribute_of, is_absolute, resolve
+from unweave.page.embedded import LINKED, LinkedData, document_names, documents, leaves, parse_json, scalar_text
+from unweave.page.mention import Mention
+from unweave.page.outline import Outline, folded_offsets, unfolded_span
+from unweave.page.page import Page
+from unweave.page.text import fold
+
+_MOST_PARTS = 1500  # a digit may stand inside thousands of longer texts
+_NOT_DATA = frozenset({"d", "points", "sizes", "viewBox", "xmlns", "rel", "target", "loading", "decoding", "fill"})
+_NUMBER_GOES_ON = re.compile(r"\d[.,]\d")
+_UNSPACED_SCRIPTS = "\u0e00"  # from Thai on, words are not set apart by spaces
+
+
+class Finder:
+    """Use it as `page.view(Finder)`."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.outline = page.view(Outline)
+        self._found: dict[str, list[Mention]] = {}
+
+    def find(self, value: str) -> list[Mention]:
+        """Every mention of a value, whatever its spacing, quotes, dashes and letter case."""
+        key = fold(value).replace("\0", "")
+        if key not in self._found:
+            found = [*self.in_text(key), *self.attributes.find(key), *self.json.find(key)] if key else []
+            self._found[key] = found + (self._as_link(value.strip()) if is_absolute(key) else [])
+        return self._found[key]
+
+    def in_text(self, key: str) -> Iterator[Mention]:
+        """The mentions of a folded value in the page's text."""
+        outline, parts = self.outline, 0
+        for start in _occurrences(outline.folded, key):
+            end = start + len(key)
+            opens = outline.starts[outline.piece_at(start)] == start
+            closes = outline.starts[outline.piece_at(end)] == end
+            if not (opens and closes):
+                if parts >= _MOST_PARTS or not self._may_be_words(start, end, opens, closes):
+                    continue
+                parts += 1
+            mention = outline.mention(start, end)
+            if mention is not None:
+                yield mention
+
+    def _may_be_words(self, start: int, end: int, opens: bool, closes: bool) -> bool:
+        return (opens or self._is_boundary(start)) and (closes or self._is_boundary(end))
+
+    def _is_boundary(self, offset: int) -> bool:
+        piece = self.outline.piece_at(offset)
+        text, offsets = self._piece(piece)
+        inside = offset - self.outline.starts[piece]
+        at = bisect_right(offsets, inside) - 1
+        return offsets[at] == inside and is_boundary(text, at)
+
+    def _piece(self, number: int) -> tuple[str, list[int]]:
+        if number not in self._pieces:
+            text = self.outline.texts[number].data
+            self._pieces[number] = (text, folded_offsets(text))
+        return self._pieces[number]
+
+    @cached_property
+    def _pieces(self) -> dict[int, tuple[str, list[int]]]:
+        return {}
+
+    @cached_property
+    def attributes(self) -> "Places":
+        found = []
+        for element in self.page.tree.iter_elements():
+            for name in element.attrs:
+                if name not in _NOT_DATA and (text := attribute_of(element, name)):
+                    found.append(Mention(text, element, name))
+        return Places(found)
+
+    @cached_property
+    def json(self) -> "Places":
+        page, found = self.page, []
+        for name in document_names(page):
+            linked = page.view(LinkedData) if name.startswith(LINKED) else None
+            for number, data in enumerate(documents(page, name)):
+                for path, value in leaves(data, (name, number), linked):
+                    found.append(Mention(scalar_text(value), path=path))
+        for holder in self.attributes.mentions:
+            if holder.text.startswith(('{"', '[{"', '["')):
+                for path, value in leaves(parse_json(holder.text), ("", 0)):
+                    found.append(Mention(scalar_text(value), holder.node, holder.attribute, path))
+        return Places(found)
+
+    def _as_link(self, url: str) -> list[Mention]:
+        """Relative links that lead to this address. A page that has none of its own is taken to be on that site."""
+        base = self.page.base_url
+        return [
+            Mention(url, link.node, link.attribute, link.path)
+            for link in self._links
+            if link.text.rpartition("/")[2] in url
+            and (base or link.text.startswith("/"))
+            and resolve(link.text, base or url) == url
+        ]
+
+    @cached_property
+    def _links(self) -> list[Mention]:
+        places = (*self.attributes.mentions, *self.json.mentions)
+        links = (place for place in places if place.attribute in URL_ATTRIBUTES or place.text.startswith("/"))
+        return [link for link in links if not is_absolute(link.text) and not link.text.startswith("#")]
+
+    def nearest(self, value: str) -> Mention | None:
+        """The text on the page that is most like a value that is not there."""
+        from rapidfuzz import fuzz, process
+
+        holders = dict.fromkeys(filter(None, map(self.outline.holder, self.outline.starts, self.outline.starts[1:])))
+        shown = filter(None, (self.outline.mention(*self.outline.extent(holder)) for holder in holders))
+        places = [*shown, *self.attributes.mentions, *self.json.mentions]
+        best = process.extractOne(fold(value), [fold(place.text[:2000]) for place in places], scorer=fuzz.ratio)
+        return places[best[2]] if best else None
+
+
+class Places:
+    """Whole attributes or JSON values, searched as one string."""
+
+    def __init__(self, mentions: list[Mention]) -> None:
+        self.mentions = mentions
+        self._folded = fold("\0".join([mention.text.replace("\0", "") for mention in mentions]))
+        self._starts = [0, *accumulate(len(piece) + 1 for piece in self._folded.split("\0"))]
+
+    def find(self, key: str) -> Iterator[Mention]:
+        offsets_of: dict[int, list[int]] = {}
+        for start in islice(_occurrences(self._folded, key), 10 * _MOST_PARTS):
+            number = bisect_right(self._starts, start) - 1
+            whole, first = self.mentions[number], self._starts[number]
+            if self._starts[number + 1] - first == len(key) + 1:
+                yield Mention(whole.text.replace("\n", " "), whole.node, whole.attribute, whole.path)
+            elif len(offsets_of) < _MOST_PARTS and len(whole.text) < 1000 + 2 * len(key):
+                if number not in offsets_of:
+                    offsets_of[number] = folded_offsets(whole.text)
+                span = unfolded_span(offsets_of[number], start - first, start - first + len(key))
+                if span and is_boundary(whole.text, span[0]) and is_boundary(whole.text, span[1]):
+                    text = whole.text[slice(*span)].replace("\n", " ")
+                    yield Mention(text, whole.node, whole.attribute, whole.path, span)
+
+
+def is_boundary(text: str, at: int) -> bool:
+    """Whether a value may start or end here: not inside a word or a number."""
+    if at <= 0 or at >= len(text):
+        return True
+    left, right = text[at - 1], text[at]
+    if left.isalpha() and right.isalpha():
+        return left >= _UNSPACED_SCRIPTS or right >= _UNSPACED_SCRIPTS
+    if left.isdigit() and right.isdigit():
+        return False
+    return not (_NUMBER_GOES_ON.match(text, at - 1) or (at > 1 and _NUMBER_GOES_ON.match(text, at - 2)))
+
+
+def _occurrences(text: str, key: str) -> Iterator[int]:
+    start = text.find(key)
+    while start >= 0:
+        yield start
+        start = text.find(key, start + 1)

@@ -1,0 +1,78 @@
+"""A table's cells by column, with rowspan and colspan expanded."""
+
+from unweave.page.dom import Element, child_elements, parent_of
+from unweave.page.page import Page
+from unweave.page.text import label_key, text_of
+
+_WIDEST = 1000  # browsers cap colspan there; no real table is wider
+
+
+class Grid:
+    def __init__(self, table: Element) -> None:
+        self.cells: dict[Element, list[Element | None]] = {}
+        self.has_spans = False
+        for section in child_elements(table):
+            self._add([row for row in child_elements(section) if row.tag == "tr"])
+        self.header = self._header()
+        self._columns = {label_key(name): index for index, name in reversed(list(enumerate(self.header))) if name}
+
+    def cell(self, row: Element, column: int | str) -> Element | None:
+        """The cell that covers this row in a column, given by position or by its header."""
+        index = self._columns.get(label_key(column), -1) if isinstance(column, str) else column
+        cells = self.cells.get(row, [])
+        return cells[index] if 0 <= index < len(cells) else None
+
+    def _add(self, rows: list[Element]) -> None:
+        hanging: dict[int, tuple[Element, int]] = {}  # column -> a cell from above, and the row that it ends before
+        for number, row in enumerate(rows):
+            hanging = {column: held for column, held in hanging.items() if held[1] > number}
+            line: list[Element | None] = [None] * (max(hanging, default=-1) + 1)
+            for column, (cell, _) in hanging.items():
+                line[column] = cell
+            column = 0
+            for cell in child_elements(row):
+                if cell.tag not in ("td", "th"):
+                    continue
+                while column in hanging:
+                    column += 1
+                width, height = _span(cell, "colspan") or 1, _span(cell, "rowspan") or len(rows)
+                self.has_spans |= width > 1 or height > 1
+                end = min(column + width, _WIDEST)
+                line += [None] * (end - len(line))
+                for covered in range(column, end):
+                    line[covered] = cell
+                    if height > 1:
+                        hanging[covered] = (cell, number + height)
+                column += width
+            self.cells[row] = line
+
+    def _header(self) -> list[str]:
+        header: list[Element | None] = []
+        for row, line in self.cells.items():
+            section = parent_of(row)
+            in_head = section is not None and section.tag == "thead"
+            if not in_head and not all(cell is None or cell.tag == "th" or not text_of(cell) for cell in line):
+                break
+            if len(set(line)) > 1:
+                header = line
+        return [text_of(cell) if cell else "" for cell in header]
+
+
+def grid_of(page: Page, row: Element) -> Grid | None:
+    """The grid of the table that a `<tr>` belongs to."""
+    table = row.closest("table")
+    if table is None:
+        return None
+    grids = page.view(_grids)
+    if table not in grids:
+        grids[table] = Grid(table)
+    return grids[table]
+
+
+def _grids(page: Page) -> dict[Element, Grid]:
+    return {}
+
+
+def _span(cell: Element, name: str) -> int:
+    stated = (cell.attr(name) or "").strip()
+    return int(stated[:5]) if stated.isascii() and stated.isdigit() else 1

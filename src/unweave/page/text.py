@@ -1,0 +1,120 @@
+"""Text as a person sees it."""
+
+from collections.abc import Mapping
+from unicodedata import normalize
+
+from unweave.page.dom import Element, Run, Scope, Text, parse, unescape
+
+BLOCKS = frozenset(
+    {
+        *("address", "article", "aside", "blockquote", "body", "br", "caption", "center", "dd", "details", "dialog"),
+        *("dir", "div", "dl", "dt", "fieldset", "figcaption", "figure", "footer", "form", "h1", "h2", "h3", "h4"),
+        *("h5", "h6", "head", "header", "hgroup", "hr", "legend", "li", "main", "menu", "nav", "ol", "option", "p"),
+        *("pre", "section", "select", "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul"),
+    }
+)
+CODE = "script,style,template,iframe,noembed,noframes"
+HIDDEN = (
+    f"{CODE},noscript,rp,svg title,svg desc,[hidden],"
+    '[style*="display:none" i],[style*="display: none" i],'
+    '[style*="visibility:hidden" i],[style*="visibility: hidden" i]'
+)
+_NOT_PLAIN = ",".join([HIDDEN, *sorted(BLOCKS)])
+_BREAK = "\0"  # the parser lets no NUL through, so it can mark line ends
+_INVISIBLE = "\u200b\ufeff\xad"
+_TYPOGRAPHY = {"'": "‘’‚′", '"': "“”„«»", "-": "‐‑‒–—−", "/": "⁄"}
+_PLAIN_FORMS = [(mark, plain) for plain, marks in _TYPOGRAPHY.items() for mark in marks]
+
+
+def text_of(scope: Scope, skip: str = "", joints: Mapping[str, str] | None = None) -> str:
+    """The visible text on one line."""
+    return lines_of(scope, skip, joints).replace("\n", " ")
+
+
+def lines_of(scope: Scope, skip: str = "", joints: Mapping[str, str] | None = None) -> str:
+    """The visible text, with a newline wherever a line or a block ends.
+
+    `skip` selects descendants to leave out, and `joints` maps selectors to text that goes before their matches.
+    """
+    if type(scope) is Element and not skip and not joints:
+        if len(scope) == 1 and type(only := scope[0]) is Text:
+            return tidy(only.data)
+        if scope.select_one(_NOT_PLAIN) is None:
+            return tidy(scope.text)
+    return _join(scope, skip, joints, False)
+
+
+def preformatted_lines_of(scope: Scope, skip: str = "", joints: Mapping[str, str] | None = None) -> str:
+    """Like `lines_of`, for a scope inside `<pre>`, where the source's line ends show."""
+    return _join(scope, skip, joints, True)
+
+
+def _join(scope: Scope, skip: str, joints: Mapping[str, str] | None, preformatted: bool) -> str:
+    left_out = set(scope.select(f"{HIDDEN},{skip}" if skip else HIDDEN))
+    before = {element: text for css, text in joints.items() for element in scope.select(css)} if joints else {}
+    pieces: list[str] = []
+    _collect(scope, left_out, before, pieces)
+    text = "".join(pieces)
+    if preformatted:
+        text = text.replace("\n", _BREAK)
+    return "\n".join(filter(None, map(tidy, text.split(_BREAK))))
+
+
+def _collect(scope: Scope, left_out: set[Element], before: dict[Element, str], pieces: list[str]) -> None:
+    for node in scope:
+        if type(node) is Text:
+            pieces.append(node.data)
+        elif type(node) is Element and node not in left_out:
+            if before:
+                pieces.append(before.get(node, ""))
+            if node.tag in BLOCKS:
+                pieces.append(_BREAK)
+                _collect(node, left_out, before, pieces)
+                pieces.append(_BREAK)
+            else:
+                _collect(node, left_out, before, pieces)
+
+
+def tidy(text: str) -> str:
+    """Collapse white space, and drop the characters that take no room."""
+    if not text.isascii():
+        for mark in _INVISIBLE:
+            text = text.replace(mark, "")
+    return " ".join(text.split())
+
+
+def plain_text(markup: str) -> str:
+    """The lines that a piece of markup shows, such as a JSON string that holds tags or entities."""
+    if "<" in markup and ">" in markup:
+        root = parse(f"<body>{markup}", positions=False).root
+        return lines_of(root) if root else ""
+    return tidy(unescape(markup) if "&" in markup else markup)
+
+
+def fold(text: str) -> str:
+    """A key under which texts are equal whatever their spacing, quotes, dashes and letter case.
+
+    It works character by character, so the key of a whole is its parts' keys joined.
+    """
+    if text.isascii():
+        return "".join(text.lower().split())
+    text = normalize("NFKD", text).casefold()
+    for mark, plain in _PLAIN_FORMS:
+        text = text.replace(mark, plain)
+    for mark in _INVISIBLE:
+        text = text.replace(mark, "")
+    return "".join(text.split())
+
+
+def label_key(text: str) -> str:
+    """Labels are equal without their colon and plural: "Director:" and "Directors"."""
+    return fold(text).rstrip(":").removesuffix("(s)").removesuffix("s")
+
+
+def is_hidden(scope: Scope) -> bool:
+    element = scope.parent if type(scope) is Run else scope
+    return type(element) is Element and element.closest(HIDDEN) is not None
+
+
+def shorten(text: str, width: int = 80) -> str:
+    return text if len(text) <= width else text[: width - 1] + "…"

@@ -1,0 +1,1 @@
+"""Teachers make labels: from examples, recognizers, dictionaries, a knowledge base or alignment."""

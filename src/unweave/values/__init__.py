@@ -1,0 +1,1 @@
+"""Recognizers and conversions: dates, money, measures, identifiers."""

@@ -1,0 +1,1 @@
+"""Rule kinds, the wrapper file, extraction and health checks."""

@@ -1,0 +1,84 @@
+"""A wrapper's fields, what their rules yield, and how matches become values."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Protocol, runtime_checkable
+
+import msgspec
+
+from unweave.page.mention import Mention
+from unweave.page.page import Page
+from unweave.values.conversion import Conversion
+from unweave.wrapper.profile import Profile
+
+Record = dict[str, Any]
+
+
+class Stored(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
+    """The base of all that goes into a wrapper file."""
+
+
+class Match(msgspec.Struct, gc=False):
+    """One value with its mention, or one row with its columns' matches in `cells`."""
+
+    mention: Mention
+    confidence: float = 1.0
+    cells: "dict[str, list[Match]] | None" = None
+
+
+@runtime_checkable
+class Rule(Protocol):
+    """How one field is read. A rule that yields rows keeps what it knows of each column in a dict named `cells`."""
+
+    def matches(self, page: Page, scope: Any, field: "Field") -> list[Match]:
+        """In page order; only the best one unless `field.many`. `scope` is the row, or None for the whole page."""
+
+    def describe(self) -> str:
+        """The rule in words."""
+
+
+class Field(Stored, frozen=True):
+    """A value; with `many`, a list; with `columns`, rows. Only top-level fields have `rules`."""
+
+    name: str
+    many: bool = False
+    columns: "tuple[Field, ...]" = ()
+    rules: tuple[Rule, ...] = ()
+    convert: Conversion | None = None
+    about: dict[str, str] = {}
+    """Where the field came from, for people and for later steps: its `method`, who `named` it, its `predicate`."""
+    profile: Profile | None = None
+    broken: bool = False
+    """A repair was tried and failed."""
+
+    def value(self, matches: list[Match], unconverted: list[tuple[str, str]]) -> Any:
+        """The matches as a record has them. Texts that do not convert are left out and added to `unconverted`."""
+        if self.columns:
+            rows = (match.cells or {} for match in matches)
+            return [{c.name: c.value(row.get(c.name, []), unconverted) for c in self.columns} for row in rows]
+        if self.convert is None:
+            if self.many:
+                return [match.mention.text for match in matches]
+            return matches[0].mention.text if matches else None
+        converted = [(match.mention.text, self.convert.apply(match.mention.text)) for match in matches]
+        unconverted += [(self.name, text) for text, value in converted if value is None]
+        values = [value for _, value in converted if value is not None]
+        return values if self.many else values[0] if values else None
+
+    def leaves(self, path: tuple[str, ...] = ()) -> Iterator[tuple[tuple[str, ...], "Field"]]:
+        """The fields that hold values, at any depth of rows, with their paths."""
+        if not self.columns:
+            yield (*path, self.name), self
+        for column in self.columns:
+            yield from column.leaves((*path, self.name))
+
+
+def first_matches(rules: Sequence[Rule], page: Page, scope: Any, field: Field) -> list[Match]:
+    """The matches of the first rule that has any."""
+    for rule in rules:
+        if found := rule.matches(page, scope, field):
+            return found
+    return []
+
+
+def describe_rules(rules: Sequence[Rule]) -> str:
+    return "; or else ".join(rule.describe() for rule in rules) or "nothing"

@@ -1,0 +1,42 @@
+"""The rule for rows: where they are, and a rule for each column inside one."""
+
+from typing import Any
+
+from unweave.page.page import Page
+from unweave.wrapper.field import Field, Match, Rule, Stored, describe_rules, first_matches
+from unweave.wrapper.jsonpath import Json
+from unweave.wrapper.select import Select
+from unweave.wrapper.steps import describe_steps
+
+
+class Rows(Stored, frozen=True, tag_field="kind", tag="rows"):
+    each: Select | Json
+    cells: dict[str, tuple[Rule, ...]]
+    needs: tuple[str, ...] = ()
+    """A row with none of these columns is something else: a header, a separator, an advert."""
+
+    def matches(self, page: Page, scope: Any, field: Field) -> list[Match]:
+        columns = [(column, self.cells.get(column.name, ())) for column in field.columns]
+        needs = [name for name in self.needs if name in self.cells] or list(self.cells)
+        rows: list[Match] = []
+        for row, mention in self.each.scopes(page, scope):
+            cells = {column.name: first_matches(rules, page, row, column) for column, rules in columns}
+            if not any(map(cells.get, needs)):
+                continue
+            if rows and _repeats(cells, rows[-1].cells or {}):
+                if not _repeats(rows[-1].cells or {}, cells):
+                    continue
+                rows.pop()
+            rows.append(Match(mention, cells=cells))
+        return rows
+
+    def describe(self) -> str:
+        where = describe_steps(self.each.find) if isinstance(self.each, Select) else self.each.describe()
+        lines = [f"a row for {where if where.startswith('each') else 'each of ' + where}"]
+        lines += [f"{name}: {describe_rules(rules)}".replace("\n", "\n  ") for name, rules in self.cells.items()]
+        return "\n  ".join(lines)
+
+
+def _repeats(row: dict[str, list[Match]], other: dict[str, list[Match]]) -> bool:
+    """Whether a row shows only what another shows, from the very same places, as when one match nests in the other."""
+    return all(matches == other[name][: len(matches)] for name, matches in row.items())

@@ -1,0 +1,108 @@
+"""The selector rule: a locator, a reader and an optional cut."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from unweave.page.attributes import attribute_of, is_absolute, resolve
+from unweave.page.dom import Element, Run, Scope, check_css
+from unweave.page.mention import Mention
+from unweave.page.outline import document_order, first_node
+from unweave.page.page import Page
+from unweave.page.text import is_hidden, lines_of, preformatted_lines_of
+from unweave.wrapper.cut import Cut, quoted
+from unweave.wrapper.field import Field, Match, Rule, Stored
+from unweave.wrapper.steps import Steps, describe_steps, locate
+
+
+class Reader(Stored, frozen=True, kw_only=True):
+    """What rules do with a text once they have found it."""
+
+    cut: Cut | None = None
+    absolute: bool = False
+    """Resolve the value as a link."""
+    base: str = ""
+    """The site's address, for pages that do not know their own."""
+
+    def add_matches(self, found: list[Match], page: Page, place: Mention, many: bool) -> None:
+        """Add the values in `place`, whose text still has its line ends."""
+        text = place.text
+        for span in self.cut.spans(text) if self.cut else (None,):
+            value = (text[span[0] : span[1]] if span else text).replace("\n", " ")
+            if self.absolute and not is_absolute(value):
+                value = resolve(value, page.base_url or self.base)
+            if value:
+                found.append(Match(Mention(value, place.node, place.attribute, place.path, span)))
+                if not many:
+                    return
+
+    def describe_reading(self) -> str:
+        return (f", {self.cut.describe()}" if self.cut else "") + (", as a full address" if self.absolute else "")
+
+
+class Select(Reader, frozen=True, tag_field="kind", tag="select"):
+    find: Steps = ()
+    attribute: str = ""
+    skip: str = ""
+    """Descendants whose text is left out."""
+    joints: tuple[tuple[str, str], ...] = ()
+    """Selectors of descendants, each with the text that goes before them: the point in `19<sup>97</sup>`."""
+    preformatted: bool = False
+    hidden: bool = False
+    """Read inside hidden parts of the page too."""
+
+    def __post_init__(self) -> None:
+        check_css(self.skip, *(css for css, _ in self.joints))
+
+    def matches(self, page: Page, scope: Any, field: Field) -> list[Match]:
+        return self.read(page, locate(self.find, page, page.root if scope is None else scope), field.many)
+
+    def read(self, page: Page, places: Sequence[Scope], many: bool) -> list[Match]:
+        found: list[Match] = []
+        for place in places:
+            text = self.text(place)
+            if not text or (not self.hidden and is_hidden(place)):
+                continue
+            if self.cut or self.absolute or "\n" in text:
+                self.add_matches(found, page, Mention(text, place, self.attribute), many)
+            else:
+                found.append(Match(Mention(text, place, self.attribute)))
+            if found and not many:
+                break
+        return found
+
+    def text(self, place: Scope) -> str:
+        if self.attribute:
+            return attribute_of(place, self.attribute) if type(place) is Element else ""
+        read = preformatted_lines_of if self.preformatted else lines_of
+        return read(place, self.skip, dict(self.joints) if self.joints else None)
+
+    def scopes(self, page: Page, scope: Any) -> list[tuple[Any, Mention]]:
+        """The places that the locator leads to, as rows."""
+        places = locate(self.find, page, page.root if scope is None else scope)
+        return [(place, Mention("", place)) for place in places if self.hidden or not is_hidden(place)]
+
+    def describe(self) -> str:
+        words = f"the {self.attribute or 'text'} of {describe_steps(self.find)}"
+        if self.skip:
+            words += f", without `{self.skip}`"
+        words += "".join(f", with {quoted(text)} before `{css}`" for css, text in self.joints)
+        return words + self.describe_reading() + (", hidden or not" if self.hidden else "")
+
+
+class Union(Stored, frozen=True, tag_field="kind", tag="union"):
+    """A list whose items are of several kinds, merged in page order."""
+
+    rules: tuple[Rule, ...]
+
+    def matches(self, page: Page, scope: Any, field: Field) -> list[Match]:
+        found = {match.mention: match for rule in self.rules for match in rule.matches(page, scope, field)}
+        order = page.view(document_order)
+
+        def position(mention: Mention) -> tuple[int, tuple[int, int]]:
+            in_tree = isinstance(mention.node, (Element, Run))
+            return order[first_node(mention.node)] if in_tree and mention.node else 0, mention.span or (0, 0)
+
+        return [found[mention] for mention in sorted(found, key=position)][: None if field.many else 1]
+
+    def describe(self) -> str:
+        return ", together with ".join(rule.describe() for rule in self.rules)

@@ -1,0 +1,207 @@
+"""The steps of a locator. Each leads from one place in the tree to the next ones."""
+
+from bisect import bisect_left
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import islice, takewhile
+
+from unweave.page import dom
+from unweave.page.dom import Element, Node, Run, Scope, check_css, child_elements, next_element
+from unweave.page.outline import document_order, first_node
+from unweave.page.page import Page
+from unweave.page.tables import grid_of
+from unweave.page.text import label_key, text_of
+from unweave.wrapper.cut import ordinal, quoted
+from unweave.wrapper.field import Stored
+
+
+class _Step(Stored, frozen=True, tag_field="go", tag=str.lower):
+    def __post_init__(self) -> None:
+        check_css(getattr(self, "css", ""), getattr(self, "until", ""))
+
+
+class Find(_Step, frozen=True):
+    """The descendants that a CSS selector matches; with `label`, only those that read so; with `index`, one."""
+
+    css: str
+    label: str = ""
+    index: int | None = None
+
+    def apply(self, page: Page, scope: Scope) -> Sequence[Scope]:
+        if self.label:
+            word, key = label_parts(self.label)
+            found = [e for e in scope.select(self.css) if word in e.text and label_key(text_of(e)) == key]
+        elif self.index == 0:
+            first = scope.select_one(self.css)
+            return [] if first is None else [first]
+        else:
+            found = scope.select(self.css)
+        return found if self.index is None else _one_of(found, self.index)
+
+    def describe(self) -> str:
+        which = "" if self.index is None else f"{ordinal(self.index)} "
+        return f"{which}`{self.css}`" + (f" that reads {quoted(self.label)}" if self.label else "")
+
+
+@lru_cache(maxsize=4096)
+def label_parts(label: str) -> tuple[str, str]:
+    """A word that any element with this label holds as it is, and the label's key."""
+    words = "".join(character if character.isalnum() else " " for character in label).split()
+    return max(words, key=len, default="").removesuffix("s"), label_key(label)
+
+
+class Child(_Step, frozen=True):
+    """One of the child elements that match, by position."""
+
+    css: str
+    index: int
+
+    def apply(self, page: Page, scope: Scope) -> Sequence[Scope]:
+        return _one_of([child for child in child_elements(scope) if child.matches(self.css)], self.index)
+
+    def describe(self) -> str:
+        return f"its {ordinal(self.index)[4:]} child `{self.css}`"
+
+
+class Parent(_Step, frozen=True):
+    levels: int = 1
+
+    def apply(self, page: Page, scope: Scope) -> Sequence[Scope]:
+        return list(islice(dom.ancestors(scope), max(self.levels - 1, 0), max(self.levels, 0)))
+
+    def describe(self) -> str:
+        return "its parent" if self.levels == 1 else f"the element {self.levels} levels above it"
+
+
+class Next(_Step, frozen=True):
+    """The next sibling element, if it matches."""
+
+    css: str
+
+    def apply(self, page: Page, scope: Scope) -> Sequence[Scope]:
+        sibling = next_element(scope.nodes[-1] if isinstance(scope, Run) else scope)
+        return [sibling] if sibling is not None and sibling.matches(self.css) else []
+
+    def describe(self) -> str:
+        return f"the `{self.css}` next to it"
+
+
+class Following(_Step, frozen=True):
+    """The siblings that follow, up to one that matches `until`."""
+
+    until: str = ""
+
+    def apply(self, page: Page, scope: Scope) -> Sequence[Scope]:
+        last = scope.nodes[-1] if isinstance(scope, Run) else scope
+        nodes = list(_up_to(last.next_siblings, self.until))
+        return [Run(nodes)] if nodes else []
+
+    def describe(self) -> str:
+        return "what follows it" + (f" up to `{self.until}`" if self.until else "")
+
+
+class Runs(_Step, frozen=True):
+    """Runs of siblings that each start, or with `ends` end, at a match, and stop at the next match or at `until`."""
+
+    css: str
+    until: str = ""
+    ends: bool = False
+
+    def apply(self, page: Page, scope: Scope) -> Sequence[Scope]:
+        marks = scope.select(self.css)
+        stops: set[Node] = set(marks)
+        if isinstance(scope, Run):
+            stops |= {node for node in (scope.nodes[0].previous_sibling, scope.nodes[-1].next_sibling) if node}
+        runs = []
+        for mark in marks:
+            siblings = mark.previous_siblings if self.ends else mark.next_siblings
+            nodes = [mark, *_up_to(takewhile(lambda node: node not in stops, siblings), self.until)]
+            runs.append(Run(reversed(nodes) if self.ends else nodes))
+        return runs
+
+    def describe(self) -> str:
+        limit = f" as far as `{self.until}`" if self.until else ""
+        return f"each `{self.css}` with what {'comes before' if self.ends else 'follows'} it{limit}"
+
+
+class Column(_Step, frozen=True):
+    """A table row's cell, by its header or its position, with rowspan and colspan taken into account."""
+
+    column: int | str
+
+    def apply(self, page: Page, scope: Scope) -> Sequence[Scope]:
+        row = first_node(scope)
+        if not isinstance(row, Element) or (grid := grid_of(page, row)) is None:
+            return []
+        cell = grid.cell(row, self.column)
+        return [] if cell is None else [cell]
+
+    def describe(self) -> str:
+        if isinstance(self.column, str):
+            return f"the cell under {quoted(self.column)}"
+        return f"the cell in {ordinal(self.column)} column"
+
+
+class Above(_Step, frozen=True):
+    """The nearest match that starts before this place, such as the heading over a group of rows."""
+
+    css: str
+
+    def apply(self, page: Page, scope: Scope) -> Sequence[Scope]:
+        order, known = page.view(document_order), page.view(_matches_by_selector)
+        if self.css not in known:
+            known[self.css] = page.root.select(self.css)
+        position = bisect_left(known[self.css], order[first_node(scope)], key=order.__getitem__)
+        return known[self.css][position - 1 : position] if position else []
+
+    def describe(self) -> str:
+        return f"the nearest `{self.css}` above it"
+
+
+def _matches_by_selector(page: Page) -> dict[str, list[Element]]:
+    return {}
+
+
+class XPath(_Step, frozen=True):
+    """The elements that an XPath 1.0 expression gives."""
+
+    xpath: str
+
+    def __post_init__(self) -> None:
+        _compiled(self.xpath)
+
+    def apply(self, page: Page, scope: Scope) -> Sequence[Scope]:
+        found = _compiled(self.xpath)(first_node(scope))
+        return [node for node in found if isinstance(node, Element)] if isinstance(found, list) else []
+
+    def describe(self) -> str:
+        return f"`{self.xpath}`"
+
+
+_compiled = lru_cache(maxsize=512)(dom.XPath)
+
+Step = Find | Child | Parent | Next | Following | Runs | Column | Above | XPath
+Steps = tuple[Step, ...]
+
+
+def locate(steps: Steps, page: Page, scope: Scope) -> Sequence[Scope]:
+    """The places that the steps lead to, each once."""
+    found: Sequence[Scope] = (scope,)
+    for step in steps:
+        if len(found) == 1:
+            found = step.apply(page, found[0])
+        else:
+            found = list(dict.fromkeys(place for start in found for place in step.apply(page, start)))
+    return found
+
+
+def describe_steps(steps: Steps) -> str:
+    return " → ".join(step.describe() for step in steps) or "the row"
+
+
+def _one_of(found: Sequence[Element], index: int) -> Sequence[Element]:
+    return [found[index]] if -len(found) <= index < len(found) else []
+
+
+def _up_to(siblings: Iterator[Node], until: str) -> Iterator[Node]:
+    return takewhile(lambda node: not (until and type(node) is Element and node.matches(until)), siblings)

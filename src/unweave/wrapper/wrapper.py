@@ -1,0 +1,98 @@
+"""A wrapper: the fields, their rules, and what fitting pages look like."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import msgspec
+
+from unweave import limits
+from unweave.files import StrPath, replacing
+from unweave.page.page import Page
+from unweave.page.responses import as_page
+from unweave.wrapper import file
+from unweave.wrapper.field import Field, Match, Record, Rule, describe_rules, first_matches
+from unweave.wrapper.template import Template
+
+
+class Notice(msgspec.Struct, frozen=True):
+    """Something that learning wants the user to know. A serious one means that some example is not reproduced."""
+
+    field: str
+    text: str
+    serious: bool = False
+
+
+class Reading(msgspec.Struct, gc=False):
+    """A page's record, with what stands behind it."""
+
+    record: Record
+    fits: bool
+    matches: dict[str, list[Match]]
+    unconverted: list[tuple[str, str]]
+    """The fields and texts that were found but did not convert, and so are not in the record."""
+
+
+class Wrapper:
+    def __init__(
+        self, fields: Iterable[Field], templates: Iterable[Template] = (), about: dict[str, str] | None = None
+    ) -> None:
+        self.fields = tuple(fields)
+        self.templates = tuple(templates)
+        self.about = about or {}
+        # What learning had to say; neither is saved.
+        self.notices: list[Notice] = []
+        self.rivals: dict[str, list[tuple[Rule, ...]]] = {}
+
+    def extract(self, page: Any, force: bool = False) -> Record:
+        """The page's record. If the page does not fit, every field is empty, unless `force`."""
+        return self.read(page, force).record
+
+    def fits(self, page: Any) -> bool:
+        """Whether this is a page of the kind that the wrapper was learned on."""
+        return self.read(page).fits
+
+    def read(self, page: Any, force: bool = False) -> Reading:
+        page = as_page(page)
+        templates = [template for template in self.templates if template.frames(page.utf8)]
+        fits = bool(templates) or not self.templates
+        matches: dict[str, list[Match]] = {}
+        if fits or force:
+            matches = {field.name: first_matches(field.rules, page, None, field) for field in self.fields}
+        if templates:
+            fits = self._has_content(page, templates, matches)
+        if not fits and not force:
+            matches = {}
+        unconverted: list[tuple[str, str]] = []
+        record = {field.name: field.value(matches.get(field.name, []), unconverted) for field in self.fields}
+        return Reading(record, fits, matches, unconverted)
+
+    def _has_content(self, page: Page, templates: list[Template], matches: dict[str, list[Match]]) -> bool:
+        return any(template.surrounds(page.utf8) for template in templates)
+
+    def describe(self) -> str:
+        """Each field's rule, in words."""
+        return "\n".join(f"{field.name}: {describe_rules(field.rules)}" for field in self.fields)
+
+    def dumps(self) -> bytes:
+        return file.encode(file.WrapperFile(file.FORMAT, self.fields, self.templates, self.about))
+
+    def save(self, path: StrPath) -> None:
+        with replacing(path) as scratch:
+            scratch.write_bytes(self.dumps())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return loads, (self.dumps(),)
+
+    def __repr__(self) -> str:
+        return f"<Wrapper of {', '.join(field.name for field in self.fields)}>"
+
+
+def loads(data: bytes, name: str = "The data") -> Wrapper:
+    content = file.decode(data, name)
+    return Wrapper(content.fields, content.templates, content.about)
+
+
+def load(path: StrPath) -> Wrapper:
+    """Read a wrapper file. It holds no code, so a stranger's is safe to load."""
+    with open(path, "rb") as stream:
+        return loads(stream.read(limits.WRAPPER_BYTES + 1), str(path))
