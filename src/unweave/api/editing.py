@@ -1,0 +1,116 @@
+"""Renaming, dropping and reordering a wrapper's fields. Each function returns a new wrapper.
+
+A column is named by its path, as `"rows.price"` or `("rows", "price")`, or by its own name if nothing else has it.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from unweave.errors import InputError
+from unweave.labels import FieldPath
+from unweave.wrapper.field import Field, Rule
+from unweave.wrapper.wrapper import Wrapper
+
+Name = str | Sequence[str]
+Fields = tuple[Field, ...]
+Renaming = dict[str, str]
+"""The fields of one level that stay, in their new order: each old name with its new one."""
+
+
+def rename(wrapper: Wrapper, name: Name, new_name: str) -> Wrapper:
+    *table, old = _path(wrapper, name)
+    new_name = new_name.strip()
+    if not new_name or new_name.startswith("_") or not new_name.isprintable():
+        raise InputError(
+            f"{new_name!r} cannot name a field. Use printable text that does not start with an underscore."
+        )
+    names = _names_in(wrapper, table)
+    if new_name != old and new_name in names:
+        raise InputError(f"There is already a field {new_name!r}. Rename or drop that one first.")
+    return _edited(wrapper, table, {each: new_name if each == old else each for each in names})
+
+
+def drop(wrapper: Wrapper, *names: Name) -> Wrapper:
+    for *table, gone in sorted({_path(wrapper, name) for name in names}, key=lambda path: (-len(path), path)):
+        kept = {each: each for each in _names_in(wrapper, table) if each != gone}
+        if not kept:
+            remedy = f"Drop {'.'.join(table)} itself instead." if table else "Keep at least one."
+            raise InputError(f"Dropping {gone!r} would leave {'.'.join(table) or 'the wrapper'} no field. {remedy}")
+        wrapper = _edited(wrapper, table, kept)
+    return wrapper
+
+
+def reorder(wrapper: Wrapper, names: Sequence[Name]) -> Wrapper:
+    """Put these fields first, in this order, each at its own level. The others follow as they were."""
+    paths = [_path(wrapper, name) for name in names]
+    for table in dict.fromkeys(path[:-1] for path in paths):
+        first = [path[-1] for path in paths if path[:-1] == table]
+        wrapper = _edited(wrapper, table, {each: each for each in [*first, *_names_in(wrapper, table)]})
+    return wrapper
+
+
+def _paths(fields: Fields, table: FieldPath = ()) -> Iterator[FieldPath]:
+    for field in fields:
+        yield (*table, field.name)
+        yield from _paths(field.columns, (*table, field.name))
+
+
+def _path(wrapper: Wrapper, name: Name) -> FieldPath:
+    paths = list(_paths(wrapper.fields))
+    if isinstance(name, str):
+        found = [path for path in paths if ".".join(path) == name] or [path for path in paths if path[-1] == name]
+    else:
+        found = [path for path in paths if path == tuple(name)]
+    if len(found) == 1:
+        return found[0]
+    asked = name if isinstance(name, str) else ".".join(name)
+    choices = ", ".join(".".join(path) for path in found or paths)
+    problem = "several fields" if found else "no field"
+    raise InputError(f"The wrapper has {problem} named {asked!r}. Choose one of {choices}.")
+
+
+def _names_in(wrapper: Wrapper, table: Sequence[str]) -> list[str]:
+    return [path[-1] for path in _paths(wrapper.fields) if path[:-1] == tuple(table)]
+
+
+def _edited(wrapper: Wrapper, table: Sequence[str], renaming: Renaming) -> Wrapper:
+    fields = _edit_fields(wrapper.fields, table, renaming)
+    if table:
+        fields = _change(fields, table[0], lambda f: replace(f, rules=_edit_rules(f.rules, table[1:], renaming)))
+    return Wrapper(fields, wrapper.templates, wrapper.about)
+
+
+def _change(fields: Fields, name: str, change: Callable[[Field], Field]) -> Fields:
+    return tuple(change(field) if field.name == name else field for field in fields)
+
+
+def _edit_fields(fields: Fields, table: Sequence[str], renaming: Renaming) -> Fields:
+    if table:
+        return _change(fields, table[0], lambda f: replace(f, columns=_edit_fields(f.columns, table[1:], renaming)))
+    by_name = {field.name: field for field in fields}
+    return tuple(_renamed(by_name[old], new) for old, new in renaming.items())
+
+
+def _renamed(field: Field, name: str) -> Field:
+    if name == field.name:
+        return field
+    return replace(field, name=name, about=field.about | {"named": "user"} if "named" in field.about else field.about)
+
+
+def _edit_rules(rules: Sequence[Rule], table: Sequence[str], renaming: Renaming) -> tuple[Rule, ...]:
+    return tuple(_edit_rule(rule, table, renaming) for rule in rules)
+
+
+def _edit_rule(rule: Any, table: Sequence[str], renaming: Renaming) -> Any:
+    if hasattr(rule, "rules"):
+        return replace(rule, rules=_edit_rules(rule.rules, table, renaming))
+    if not hasattr(rule, "cells"):
+        return rule
+    if table:
+        return replace(rule, cells=rule.cells | {table[0]: _edit_rules(rule.cells[table[0]], table[1:], renaming)})
+    changes: dict[str, Any] = {"cells": {renaming[old]: cell for old, cell in rule.cells.items() if old in renaming}}
+    if hasattr(rule, "needs"):
+        changes["needs"] = tuple(renaming[old] for old in rule.needs if old in renaming)
+    return replace(rule, **changes)
