@@ -1,0 +1,134 @@
+"""Recognizers find values of a kind in a text. Every pattern here is bounded, so time is linear in the text."""
+
+import re
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import NamedTuple
+
+from unweave.values import identifiers
+from unweave.values.dates import TIME, find_dates, time_of
+from unweave.values.measures import find_measures, shorthand
+from unweave.values.months import ENGLISH
+from unweave.values.numbers import CURRENCY_SIGNS, END, SCALE, START, UNSIGNED, number_readings
+
+Span = tuple[int, int]
+Recognizer = Callable[[str], Iterable[Span]]
+"""Given a text, the start and end of each value in it."""
+
+TEXT = "text"
+_LONGEST_VALUE = 2100
+_LONGEST_BUT_ADDRESSES = 60
+
+_CODES = (
+    "USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RON|RUB|UAH|TRY|INR|BRL|MXN|ARS|CLP|COP|ZAR|KRW"
+    "|HKD|SGD|TWD|THB|IDR|MYR|PHP|VND|AED|SAR|ILS|EGP|NGN"
+)
+_SIGN_BEFORE = rf"(?:(?<![^\W\d_])(?:[A-Z]{{1,2}}\$|{_CODES}|Rs\.?|Rp|kr\.?|Fr\.)|[{CURRENCY_SIGNS}])"
+_SIGN_AFTER = (
+    rf"(?:[{CURRENCY_SIGNS}](?!\d)|[円元원]|(?:{_CODES}|zł|Kč|kr|Ft|lei|TL|руб|грн|(?i:dollars?|euros?))(?![^\W\d_]))"
+)
+_MINUS = r"(?:(?<![\w-])[-−])?"
+_AMOUNT = rf"{START}{UNSIGNED}{END}(?:{SCALE}|[.,][-–](?!\d))?"
+_MONEY = re.compile(rf"{_MINUS}(?:{_SIGN_BEFORE} ?[-−]?{_AMOUNT}|(?<!\w){_AMOUNT} ?{_SIGN_AFTER})")
+_PERCENTAGE = re.compile(rf"{_MINUS}(?<!\w){START}{UNSIGNED} ?(?:[%％](?![\dA-F]{{2}})|per ?cent\b)")
+_NUMBER = re.compile(rf"{_MINUS}(?<![A-Za-z_]){START}{UNSIGNED}{END}(?:{SCALE})?")
+_DIGIT = re.compile(r"\d")
+_WEEKDAY = re.compile(r"(?:[^\W\d_]{2,12}\.?,|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6}) ")
+_BEFORE_TIME = re.compile(r"T|,? (?:at |um |à |- )?")
+
+
+class Found(NamedTuple):
+    start: int
+    end: int
+    kind: str
+    text: str
+
+
+def _matching(pattern: re.Pattern[str], holds: Callable[[str], object] = bool) -> Recognizer:
+    return lambda text: [found.span() for found in pattern.finditer(text) if holds(found[0])]
+
+
+# In order of precedence, for a text that is of several kinds.
+RECOGNIZERS: dict[str, Recognizer] = {
+    "email": _matching(identifiers.EMAIL),
+    "url": _matching(identifiers.URL),
+    "date": lambda text: [span for span, _ in find_dates(text)],
+    "time": lambda text: [found.span() for found in TIME.finditer(text) if time_of(found) is not None],
+    "money": _matching(_MONEY, number_readings),
+    "percentage": _matching(_PERCENTAGE, number_readings),
+    "measure": lambda text: [(0, len(text))] if shorthand(text) else [span for span, _ in find_measures(text)],
+    "phone": _matching(identifiers.PHONE, identifiers.plain_phone),
+    "isbn": _matching(identifiers.ISBN, identifiers.plain_isbn),
+    "number": _matching(_NUMBER, number_readings),
+    "postal_code": _matching(identifiers.POSTAL_CODE),
+}
+KINDS = tuple(RECOGNIZERS)
+
+
+def find(text: str, kind: str) -> list[Found]:
+    """The values of one kind, in order."""
+    return [Found(start, end, kind, text[start:end]) for start, end in RECOGNIZERS[kind](text)]
+
+
+def find_all(text: str, kinds: Iterable[str] = KINDS) -> list[Found]:
+    """The values of any of the kinds, in order. Of two that overlap, the longer is kept."""
+    if not _DIGIT.search(text):
+        kinds = [kind for kind in kinds if kind in ("email", "url")]
+    kept, taken = [], bytearray(len(text))
+    for found in sorted((found for kind in kinds for found in find(text, kind)), key=lambda found: -len(found.text)):
+        if not any(taken[found.start : found.end]):
+            kept.append(found)
+            taken[found.start : found.end] = b"\1" * len(found.text)
+    return sorted(kept)
+
+
+def kind_of(text: str) -> str:
+    """The kind of a whole text, or "text". It imports nothing, and is quick enough for extraction.
+
+    Digits alone are a number, though they may be a postal code, unless they are a valid ISBN-13.
+    """
+    if len(text) <= _LONGEST_BUT_ADDRESSES and _DIGIT.search(text):
+        return _kind_with_digits(text)
+    return _kind_of_address(text)
+
+
+def _kind_of_address(text: str) -> str:
+    if " " in text or "." not in text or len(text) > _LONGEST_VALUE:
+        return TEXT
+    if text.startswith(("http://", "https://")):
+        return "url"
+    return "email" if identifiers.EMAIL.fullmatch(text) else "url" if identifiers.URL.fullmatch(text) else TEXT
+
+
+@lru_cache(maxsize=4096)
+def _kind_with_digits(text: str) -> str:
+    if text.isdecimal():
+        is_isbn = len(text) == 13 and text.startswith(("978", "979")) and identifiers.plain_isbn(text)
+        return "isbn" if is_isbn else "number"
+    if (kind := _kind_of_address(text)) != TEXT:
+        return kind
+    for kind, pattern in (("money", _MONEY), ("percentage", _PERCENTAGE), ("time", TIME)):
+        if pattern.fullmatch(text):
+            return kind
+    if _NUMBER.fullmatch(text) and number_readings(text):
+        return "number"
+    for kind in ("measure", "phone", "isbn", "postal_code"):
+        if RECOGNIZERS[kind](bare := text.removesuffix(".")) == [(0, len(bare))]:
+            return kind
+    return "date" if _is_date(text) else TEXT
+
+
+def _is_date(text: str) -> bool:
+    """Without the tables of month names, any word between a day and a year is taken for one."""
+    between = re.match(r"(?:\S+, )?\d\d?(?:\.|er|º)? (?:de )?([^\W\d_]+)\.? (?:de )?[12]\d{3}", text)
+
+    def months(word: str) -> list[int]:
+        return [ENGLISH[word.lower()]] if word.lower() in ENGLISH else [1] if between and word == between[1] else []
+
+    found = find_dates(text, months=months)
+    if len(found) != 1:
+        return False
+    start, end = found[0][0]
+    joint = _BEFORE_TIME.match(text, end)
+    ends = end == len(text) or bool(joint and TIME.match(text, joint.end()))
+    return ends and (start == 0 or bool(_WEEKDAY.fullmatch(text, 0, start)))
