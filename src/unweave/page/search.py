@@ -11,6 +11,7 @@ from unweave.page.embedded import LINKED, LinkedData, document_names, documents,
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline, folded_offsets, unfolded_span
 from unweave.page.page import Page
+from unweave.page.pieces import pieced_mentions
 from unweave.page.text import fold
 
 _MOST_PARTS = 1500  # a digit may stand inside thousands of longer texts
@@ -31,7 +32,8 @@ class Finder:
         """Every mention of a value, whatever its spacing, quotes, dashes and letter case."""
         key = fold(value).replace("\0", "")
         if key not in self._found:
-            found = [*self.in_text(key), *self.attributes.find(key), *self.json.find(key)] if key else []
+            found = list(self.in_text(key)) or list(pieced_mentions(self.outline, key)) if key else []
+            found += [*self.attributes.find(key), *self.json.find(key)] if key else []
             self._found[key] = found + (self._as_link(value.strip()) if is_absolute(key) else [])
         return self._found[key]
 

@@ -50,10 +50,14 @@ def preformatted_lines_of(scope: Scope, skip: str = "", joints: Mapping[str, str
 
 
 def _join(scope: Scope, skip: str, joints: Mapping[str, str] | None, preformatted: bool) -> str:
-    left_out = set(scope.select(f"{HIDDEN},{skip}" if skip else HIDDEN))
     before = {element: text for css, text in joints.items() for element in scope.select(css)} if joints else {}
+    return compose(scope, set(scope.select(skip)) if skip else set(), before, preformatted)
+
+
+def compose(scope: Scope, skipped: set[Element], before: dict[Element, str], preformatted: bool = False) -> str:
+    """The visible lines without the `skipped` elements, and with a text put `before` some others."""
     pieces: list[str] = []
-    _collect(scope, left_out, before, pieces)
+    _collect(scope, skipped.union(scope.select(HIDDEN)), before, pieces)
     text = "".join(pieces)
     if preformatted:
         text = text.replace("\n", _BREAK)

@@ -14,7 +14,8 @@ from unweave.wrapper.steps import Steps, describe_steps, locate
 Key = str | int | tuple[str, str]
 ANY_KEY = "*"
 # JSON-LD may give a thing as a bare string, or a string as a thing, and sites do both from page to page.
-SHORT_FORMS = ("@value", "text", "url", "name", "contentUrl")
+_TEXT_KEYS = ("@value", "text", "name")
+_LINK_KEYS = ("url", "contentUrl")
 GROUP_ITEMS = "itemListElement"
 
 Found = tuple[Any, Mention]
@@ -36,7 +37,7 @@ class Json(Reader, frozen=True, tag_field="kind", tag="json"):
         found: list[Match] = []
         for data, place in self.walk(page, scope):
             if type(data) is dict and str(place.path[0]).startswith(LINKED):
-                data = next((data[key] for key in SHORT_FORMS if key in data), None)
+                data = next((data[key] for key in (_LINK_KEYS if self.absolute else _TEXT_KEYS) if key in data), None)
             if text := scalar_text(data):
                 self.add_matches(found, page, Mention(text, place.node, place.attribute, place.path), field.many)
                 if found and not field.many:
@@ -104,5 +105,5 @@ def _walk(
             yield from _walk(data[GROUP_ITEMS], (*at, GROUP_ITEMS), keys, linked)
         elif key is None:
             yield data, at
-    elif key is None or (linked and len(keys) == 1 and key in SHORT_FORMS):
+    elif key is None or (linked and len(keys) == 1 and key in _TEXT_KEYS + _LINK_KEYS):
         yield data, at

@@ -1,0 +1,72 @@
+"""The selector learner: the least fragile locator, reader and cut that reproduce the labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+from unweave.errors import LearningError
+from unweave.labels import FieldPath, Learned, Lesson
+from unweave.learners.selector.names import Namer
+from unweave.learners.selector.rows import RowLearner
+from unweave.learners.selector.samples import Sample, Start, sample_of
+from unweave.learners.selector.values import Choice, learn_values
+from unweave.page.page import Page
+from unweave.page.text import fold
+from unweave.wrapper.field import Field, Rule
+
+_FRAGILE = 12.0
+_RIVALS = 8
+
+
+def learn_field(field: Field, lessons: Sequence[Lesson], pages: Sequence[Page]) -> Learned:
+    path = (field.name,)
+    labelled = {lesson.page.markup for lesson in lessons}
+    others = [(page, page.root) for page in pages if page.markup not in labelled]
+    samples = [sample for lesson in lessons if (sample := sample_of(lesson, lesson.page.root, path, ()))]
+    choice = _Learner(lessons, several_pages=len(lessons) + len(others) > 1).learn(field, path, samples, others)
+    if not choice.rules:
+        raise LearningError(
+            f"The selector method finds no rule for {field.name}. Check its examples, or try another method."
+        )
+    return Learned(choice.rules, _rivals(choice), fragile=choice.cost > _FRAGILE)
+
+
+@dataclass
+class _Learner:
+    lessons: Sequence[Lesson]
+    several_pages: bool
+
+    @cached_property
+    def data(self) -> set[str]:
+        return {fold(text) for text in {label.mention.text for lesson in self.lessons for label in lesson.labels}}
+
+    def learn(self, field: Field, path: FieldPath, samples: Sequence[Sample], others: Sequence[Start]) -> Choice:
+        values = [wanted.labels[0].mention.text for sample in samples for wanted in sample.wanted]
+        namer = Namer(field.name, values, self.data, self.several_pages or len(samples) > 1)
+        if not field.columns:
+            return learn_values(field, path, samples, others, namer)
+        return self._learn_rows(field, path, samples, others, namer)
+
+    def _learn_rows(
+        self, field: Field, path: FieldPath, samples: Sequence[Sample], others: Sequence[Start], namer: Namer
+    ) -> Choice:
+        """One layout for all the examples; failing that, one for those that it serves and another for the rest."""
+        filled = [sample for sample in samples if sample.lesson.rows(path, sample.row)]
+        if not filled:
+            return Choice()
+        choice = RowLearner(field, path, samples, namer).learn(self.learn, others)
+        empty = [s for s in filled if not any(rule.matches(s.page, s.scope, field) for rule in choice.rules)]
+        if not choice.rules or not empty or len(empty) == len(filled):
+            return choice
+        first = self._learn_rows(field, path, [sample for sample in samples if sample not in empty], (), namer)
+        second = self._learn_rows(field, path, empty, (), namer)
+        return Choice(first.rules + second.rules, first.cost + second.cost, first.errors + second.errors)
+
+
+def _rivals(choice: Choice) -> list[tuple[Rule, ...]]:
+    """The best few other rules for each place where the value stands."""
+    by_place: dict[object, list[Rule]] = {}
+    for tried in choice.rivals[1:]:
+        by_place.setdefault(tried.mention, []).append(tried.rule)
+    ranked = sorted((rank, n, rule) for n, rules in enumerate(by_place.values()) for rank, rule in enumerate(rules[:4]))
+    return [(rule,) for _, _, rule in ranked[:_RIVALS]]

@@ -1,0 +1,145 @@
+"""Ways to a value from the words beside it: its label, the heading over it, or its column's header."""
+
+from collections.abc import Iterator
+
+from unweave.learners.selector import costs
+from unweave.learners.selector.locators import Locator, line_to, selectors
+from unweave.learners.selector.names import Namer, tag_name, words_of
+from unweave.page.dom import Element, Node, Run, Scope, ancestors, next_element, parent_of
+from unweave.page.outline import Outline
+from unweave.page.page import Page
+from unweave.page.tables import grid_of
+from unweave.page.text import text_of
+from unweave.wrapper.steps import Column, Find, Following, Next, Parent, Steps
+
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_LABEL_TAGS = frozenset({"th", "dt", "label", "legend", "caption", "summary"})
+_STRESSED_TAGS = frozenset({"b", "strong", *HEADINGS[1:]})
+_LONGEST_LABEL = 45
+_HEADING_REACH = 12  # texts between a heading and the first value under it
+
+
+def label_cost(namer: Namer, text: str, tags: set[str]) -> float:
+    """How likely a text is to belong to the template, and not to this page's data."""
+    if text.endswith((":", "：")) or tags & _LABEL_TAGS or (namer.wanted & words_of(text) and len(text.split()) <= 3):
+        cost = costs.SURE_LABEL
+    elif tags & _STRESSED_TAGS or namer.several_pages:
+        cost = costs.LIKELY_LABEL
+    else:
+        cost = costs.MAYBE_LABEL
+    doubt = 1.5 * any(map(str.isdigit, text)) + 0.7 * max(0, len(text.split()) - 2) + 4 * namer.is_data(text)
+    return cost + doubt * (0.3 if namer.several_pages else 1.0)
+
+
+def anchored(namer: Namer, page: Page, target: Node, scope: Scope, many: bool) -> Iterator[tuple[float, Steps, Scope]]:
+    """Steps from a label to a place that holds the target, with that place."""
+    outline = page.view(Outline)
+    low, high = outline.pieces(scope)
+    first, last = outline.pieces(target)
+    if not low <= first <= high:
+        low, high = 0, len(outline.texts)  # hidden text has its own stretch, and labels may be hidden with it
+    around = {target, *ancestors(target)}
+    distance = 0
+    for number in range(first - 1, max(low, first - _HEADING_REACH) - 1, -1):
+        label = _label_at(outline, number, around, scope)
+        if label is not None and (distance == 0 or label[1] & set(HEADINGS) or (many and distance < 3)):
+            for cost, steps, place in _from_label(namer, page, label, target, scope):
+                yield cost + 0.5 * min(distance, 3), steps, place
+        distance += any(map(str.isalnum, outline.texts[number].data))
+    if last < high and (label := _label_at(outline, last, around, scope)):
+        for cost, steps, place in _from_label(namer, page, label, target, scope, before=False):
+            yield cost + 2.5, steps, place
+
+
+def _label_at(outline: Outline, number: int, around: set[Node], scope: Scope) -> tuple[Element, set[str]] | None:
+    """The element that shows this text and little else, with the tags around it."""
+    element = parent_of(outline.texts[number])
+    if element is None or element in around or not 0 < len(outline.key(element)) <= _LONGEST_LABEL:
+        return None
+    if not any(map(str.isalpha, outline.key(element))) or element.tag == "title":
+        return None
+    same = [e for e in line_to(element, scope)[:4] if e not in around and len(outline.key(e)) <= _LONGEST_LABEL]
+    same = [e for e in same if outline.key(e).rstrip(":") == outline.key(element).rstrip(":")]
+    # The outermost is the one that stands beside the value, but a plain box is slow to search for.
+    chosen = next((e for e in reversed(same) if e.tag not in ("div", "td", "tr", "li") or e.attr("class")), element)
+    return chosen, {e.tag for e in same} | ({"label"} if outline.key(same[-1]).endswith(":") else set())
+
+
+def _from_label(
+    namer: Namer, page: Page, label: tuple[Element, set[str]], target: Node, scope: Scope, before: bool = True
+) -> Iterator[tuple[float, Steps, Scope]]:
+    element, tags = label
+    text = text_of(element)
+    line: list[Node] = [target, *ancestors(target)]
+    climb = [element, *ancestors(element)]
+    up = next((level for level, node in enumerate(climb) if node in line), 0)
+    if not 0 < up <= 4 or (up > len(line_to(element, scope))):
+        return
+    beside, branch = climb[up - 1], line[line.index(climb[up]) - 1]
+    name_cost, name = namer.names(element)[0]
+    cost = label_cost(namer, text, tags) + 0.15 * up
+    find = Find(name if name_cost < costs.PLAIN_TAG and "#" not in name else tag_name(element), label=text)
+    start: Steps = (find, Parent(up - 1)) if up > 1 else (find,)
+    if climb[up] != scope and not (isinstance(scope, Run) and climb[up] == scope.parent):
+        yield cost + 0.7, (find, Parent(up)), climb[up]
+    if not before:
+        return
+    if isinstance(branch, Element) and next_element(beside) == branch:
+        yield cost, (*start, Next(tag_name(branch))), branch
+    for extra, until in _section_ends(namer, beside):
+        step = Following(until)
+        for run in step.apply(page, beside):
+            if branch in run:
+                yield cost + extra, (*start, step), run
+
+
+def _section_ends(namer: Namer, label: Element) -> list[tuple[float, str]]:
+    if label.tag in HEADINGS:
+        return [(0.2, ",".join(HEADINGS[: HEADINGS.index(label.tag) + 1])), (0.5, ",".join(HEADINGS))]
+    cost, name = namer.names(label)[0]
+    like = name if cost < costs.PLAIN_TAG and "." in name else tag_name(label)
+    return [(0.3, f"{like},br"), (0.45, like), (0.6, "br")]
+
+
+def within(namer: Namer, element: Element, place: Scope) -> list[Locator]:
+    """The last steps, from a place that a label led to."""
+    if element == place:
+        return [(0.0, ())]
+    return [(0.4 * cost, (Find(css),)) for cost, css in sorted(selectors(namer, element, place))[:6]]
+
+
+def by_column(
+    namer: Namer, page: Page, element: Element, scope: Scope, many: bool
+) -> Iterator[tuple[float, Steps, Scope]]:
+    """Steps to the table cell that holds the element, by its column."""
+    cell = element.closest("td,th")
+    own_row = scope.nodes[0] if isinstance(scope, Run) else scope
+    in_row = isinstance(own_row, Element) and own_row.tag == "tr"
+    row = own_row if in_row else parent_of(cell) if cell else None
+    grid = grid_of(page, row) if isinstance(row, Element) else None
+    if grid is None or not isinstance(row, Element):
+        return
+    line = grid.cells.get(row, [])
+    cell = next((cell for cell in (element, *ancestors(element)) if cell in line), None)
+    if cell is None:
+        return
+    index = line.index(cell)
+    header = grid.header[index] if index < len(grid.header) else ""
+    if in_row:
+        if header:
+            yield costs.SURE_LABEL + 0.3, (Column(header),), cell
+        yield (costs.POSITION + 0.4), (Column(index),), cell
+    elif header:
+        yield from _under_header(namer, row, header, cell, many)
+
+
+def _under_header(
+    namer: Namer, row: Element, header: str, cell: Element, many: bool
+) -> Iterator[tuple[float, Steps, Scope]]:
+    table = row.closest("table")
+    body = ":scope > tbody > tr:has(> td)"
+    rows = table.select(body) if table else []
+    if row in rows:
+        pick = Find(body) if many else Find(body, index=rows.index(row))
+        cost = label_cost(namer, header, {"th"}) + 0.6 + costs.POSITION * bool(pick.index)
+        yield cost, (Find("thead td,th", label=header), Parent(3), pick, Column(header)), cell

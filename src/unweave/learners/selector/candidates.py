@@ -1,0 +1,208 @@
+"""Every rule that reads a mention, with its cost."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+from urllib.parse import urljoin
+
+from msgspec.structs import replace
+
+from unweave.learners.selector import costs
+from unweave.learners.selector.anchors import anchored, by_column, within
+from unweave.learners.selector.cuts import cuts
+from unweave.learners.selector.json_paths import json_paths
+from unweave.learners.selector.locators import Locator, locators, selectors
+from unweave.learners.selector.names import Namer
+from unweave.page.attributes import URL_ATTRIBUTES, is_absolute
+from unweave.page.dom import Element, Node, Run, Scope, ancestors
+from unweave.page.embedded import LINKED
+from unweave.page.mention import Mention, whole_text
+from unweave.page.outline import Outline, folded_offsets, unfolded_span
+from unweave.page.page import Page
+from unweave.page.pieces import pieces_of
+from unweave.page.text import fold, is_hidden
+from unweave.wrapper.cut import Cut, Span
+from unweave.wrapper.field import Field
+from unweave.wrapper.jsonpath import Json
+from unweave.wrapper.select import Select
+from unweave.wrapper.steps import Above, Steps
+
+_MARGINS = 'nav,aside,footer,[role="navigation"],[role="complementary"],[role="contentinfo"]'
+_CUTS_A_PLACE = 10
+_LOCATORS_A_CUT = 24
+_LONGEST_CONTEXT = 400
+
+Reading = tuple[float, Select]
+
+
+class Candidate(NamedTuple):
+    cost: float
+    rule: Select | Json
+
+
+def candidates(page: Page, mention: Mention, field: Field) -> list[Candidate]:
+    """The rules that read this mention from the whole page, cheapest first."""
+    namer = Namer(field.name, [mention.text], {fold(mention.text)}, several_pages=True)
+    found = Proposer(namer, page, page.root, field.many).propose(mention)
+    base = place_cost(mention)
+    return sorted((Candidate(base + cost, rule) for cost, rule in found), key=lambda candidate: candidate.cost)
+
+
+def place_cost(mention: Mention) -> float:
+    """The cost of taking a value from where this mention stands."""
+    element = mention.element
+    if element is None:
+        return costs.LINKED_DATA if mention.path and str(mention.path[0]).startswith(LINKED) else costs.OTHER_JSON
+    if mention.path:
+        return costs.OTHER_JSON
+    if element.tag in ("meta", "link", "title"):
+        return costs.META_TAG + (element.tag == "title")
+    cost = costs.HIDDEN * is_hidden(element) + costs.PAGE_MARGIN * (element.closest(_MARGINS) is not None)
+    if not mention.attribute:
+        return cost + costs.SHOWN_TEXT
+    steady = mention.attribute in URL_ATTRIBUTES or mention.attribute in ("content", "datetime")
+    return cost + (costs.LINK if steady else costs.OTHER_ATTRIBUTE)
+
+
+def anchor_node(page: Page, mention: Mention) -> Node | None:
+    """The node at which a mention starts: its element, or for a part of a text, the text node."""
+    if not mention.in_text or (isinstance(mention.node, Element) and mention.span is None):
+        return mention.element
+    outline = page.view(Outline)
+    return outline.texts[min(outline.piece_at(outline.range_of(mention)[0]), len(outline.texts) - 1)]
+
+
+def holds(scope: Scope, node: Node) -> bool:
+    line = {node, *ancestors(node)}
+    return not line.isdisjoint(scope.nodes) if isinstance(scope, Run) else scope in line
+
+
+@dataclass
+class Proposer:
+    """Proposes rules that start from one scope: the page's root, a row, or a row of JSON."""
+
+    namer: Namer
+    page: Page
+    scope: Any
+    many: bool
+
+    def propose(self, mention: Mention) -> Iterator[tuple[float, Select | Json]]:
+        if mention.path:
+            yield from self._in_json(mention)
+            return
+        node = anchor_node(self.page, mention)
+        if node is None or isinstance(self.scope, tuple):
+            return
+        hidden = is_hidden(mention.node) if mention.node else False
+        for cost, steps, reading in self._in_attribute(mention) if mention.attribute else self._in_text(mention, node):
+            yield cost, replace(reading, find=steps, hidden=hidden)
+
+    def ways_to(self, element: Element) -> list[Locator]:
+        namer, page, scope, many = self.namer, self.page, self.scope, self.many
+        found: list[Locator] = []
+        starts = list(by_column(namer, page, element, scope, many))
+        if holds(scope, element):
+            found += locators(namer, element, scope, many)
+            starts += anchored(namer, page, element, scope, many) if element != scope else ()
+        else:
+            outside = sorted(selectors(namer, element, page.root))[:10]
+            found += [(cost + costs.POSITION, (Above(css),)) for cost, css in outside]
+        for cost, steps, place in starts:
+            found += [(cost + inner, steps + last) for inner, last in within(namer, element, place)]
+        return sorted(found, key=lambda locator: locator[0])
+
+    def _in_attribute(self, mention: Mention) -> Iterator[tuple[float, Steps, Select]]:
+        assert mention.element is not None
+        readings = [(cost, Select(attribute=mention.attribute, **how)) for cost, how in self._readings(mention)]
+        yield from _crossed(self.ways_to(mention.element), readings)
+
+    def _in_json(self, mention: Mention) -> Iterator[tuple[float, Json]]:
+        skip = 2
+        if isinstance(self.scope, tuple):
+            row = self.scope[1]
+            if row.node != mention.node or mention.path[: len(row.path)] != row.path:
+                return
+            starts, skip = [(0.0, Json())], len(row.path)
+        elif mention.element is not None:
+            ways = self.ways_to(mention.element)[:8]
+            starts = [(0.5 * cost, Json(find=steps, attribute=mention.attribute)) for cost, steps in ways]
+        else:
+            starts = [(0.0, Json(document=str(mention.path[0])))] if self.scope == self.page.root else []
+        readings = self._readings(mention)
+        for path_cost, path in json_paths(self.namer, self.page, mention, skip):
+            for start_cost, start in starts:
+                for cost, how in readings:
+                    yield path_cost + start_cost + cost, replace(start, path=path, **how)
+
+    def _readings(self, mention: Mention) -> list[tuple[float, dict[str, Any]]]:
+        """How to get from an attribute's or a JSON value's text to the mention's."""
+        text = whole_text(self.page, mention)
+        if mention.span:
+            return [(cost + 1.0, {"cut": cut}) for cost, cut in self._cuts(text, mention.span)]
+        if is_absolute(mention.text):
+            unknown = not self.page.base_url and text != mention.text
+            return [(0.0, {"absolute": True, "base": urljoin(mention.text, "/") if unknown else ""}), (0.3, {})]
+        return [(0.0, {})]
+
+    def _cuts(self, text: str, span: Span) -> list[tuple[float, Any]]:
+        found = cuts(text, span, self.many, self.namer.several_pages)
+        found = [(cost + costs.DATA_IN_CUT * self.namer.is_data(cut.after + cut.before), cut) for cost, cut in found]
+        return sorted(found, key=lambda pair: pair[0])[:_CUTS_A_PLACE]
+
+    def _in_text(self, mention: Mention, node: Node) -> Iterator[tuple[float, Steps, Select]]:
+        outline, scope = self.page.view(Outline), self.scope
+        start, end = outline.range_of(mention)
+        holder = outline.holder(start, end) if start < end else None
+        if holder is None:
+            return
+        inside, wider = holds(scope, node), 0
+        for level, element in enumerate([holder, *ancestors(holder)][:6]):
+            first, last = outline.extent(element)
+            wider += (first, last) != (start, end) and (level == 0 or outline.extent(element[0]) != (first, last))
+            if wider > 1 + (mention.span is not None) or (level and last - first > end - start + _LONGEST_CONTEXT):
+                break
+            if inside and not holds(scope, element):
+                break
+            readings = self._read(mention, element, start, end)
+            extra = 0.02 * level * (-1 if self.many else 1) + 0.5 * (level > 0 and (first, last) != (start, end))
+            yield from _crossed(self.ways_to(element), readings, extra) if readings else ()
+        if isinstance(scope, Run) and inside:
+            yield from _crossed([(0.8, ())], self._read(mention, scope, start, end))
+        if inside and not isinstance(node, Element):
+            for cost, steps, place in anchored(self.namer, self.page, node, scope, self.many):
+                yield from _crossed([(cost, steps)], self._read(mention, place, start, end))
+
+    def _read(self, mention: Mention, place: Scope, start: int, end: int) -> list[Reading]:
+        """Ways to get the mention's text from a place's."""
+        outline, key = self.page.view(Outline), fold(mention.text)
+        first, last = outline.extent(place)
+        if last - first == len(key) and outline.key(place) == key:
+            whole: list[Reading] = [(0.0, Select())]
+            return whole + ([(0.6, Select(cut=Cut(line="each")))] if self.many else [])
+        found = self._pieced(place, key) if isinstance(place, Element) else []
+        if outline.folded[start:end] == key and first <= start and end <= last:
+            reading = Select(preformatted=mention.element is not None and mention.element.closest("pre") is not None)
+            text = reading.text(place)
+            offsets = folded_offsets(text) if reading.preformatted else outline.lines(place)[1]
+            if span := unfolded_span(offsets, start - first, end - first):
+                found += [(cost, replace(reading, cut=cut)) for cost, cut in self._cuts(text, span)]
+        return found
+
+    def _pieced(self, element: Element, key: str) -> list[Reading]:
+        pieces = pieces_of(self.page.view(Outline), element, key)
+        if pieces is None or len(pieces.skipped) > 8:
+            return []
+        joints = tuple({self.namer.names(at)[0][1]: mark for at, mark in pieces.joints.items()}.items())
+        names = [self.namer.names(skipped)[0] for skipped in pieces.skipped]
+        named = ",".join(dict.fromkeys(css for _, css in names))
+        cost = costs.SKIP + 0.4 * sum(dict.fromkeys(cost for cost, _ in names))
+        found = [(cost, Select(skip=named, joints=joints))]
+        if pieces.skipped and not joints:
+            found.append((costs.SKIP + 0.8, Select(skip="*")))
+        return [(cost, reading) for cost, reading in found if fold(reading.text(element)) == key]
+
+
+def _crossed(ways: list[Locator], readings: list[Reading], extra: float = 0.0) -> Iterator[tuple[float, Steps, Select]]:
+    for rank, (reading_cost, reading) in enumerate(sorted(readings, key=lambda reading: reading[0])):
+        for cost, steps in ways if rank == 0 else ways[:_LOCATORS_A_CUT]:
+            yield cost + reading_cost + extra, steps, reading

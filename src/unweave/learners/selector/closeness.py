@@ -1,0 +1,55 @@
+"""Fields that sit close together usually belong together."""
+
+from collections.abc import Hashable
+from math import log
+
+from unweave.labels import FieldPath, Lesson
+from unweave.learners.selector import costs
+from unweave.page.dom import Element, ancestors
+from unweave.page.mention import Mention
+from unweave.page.outline import Outline
+
+_MENTIONS_A_FIELD = 60
+
+
+def distance_costs(lesson: Lesson, path: FieldPath, mentions: list[Mention]) -> list[float]:
+    """For each rival mention, the cost of standing further from the other fields than the best of its kind."""
+    others: dict[FieldPath, set[Hashable]] = {}
+    counted: dict[FieldPath, int] = {}
+    for label in lesson.labels:
+        if label.field[0] != path[0] and label.weight > 0 and label.mention.span is None:
+            counted[label.field] = counted.get(label.field, 0) + 1
+            if counted[label.field] <= _MENTIONS_A_FIELD:
+                others.setdefault(label.field, set()).update(_surroundings(label.mention))
+    outline = lesson.page.view(Outline)
+    distances = [_distance(outline, mention, list(others.values())) for mention in mentions]
+    nearest: dict[bool, float] = {}
+    for mention, distance in zip(mentions, distances):
+        if distance is not None:
+            nearest[bool(mention.path)] = min(distance, nearest.get(bool(mention.path), 1.0))
+    return [
+        0.0 if distance is None else costs.FAR_FROM_OTHER_FIELDS * min(1.0, 2.5 * (distance - nearest[bool(m.path)]))
+        for m, distance in zip(mentions, distances)
+    ]
+
+
+def _surroundings(mention: Mention) -> list[Hashable]:
+    element = mention.element
+    if element is None:
+        return [mention.path[:2]]
+    return [] if element.tag in ("meta", "link", "title") else [element, *ancestors(element)]
+
+
+def _distance(outline: Outline, mention: Mention, others: list[set[Hashable]]) -> float | None:
+    """From 0, in one small box with all the other fields, to 1, where only the page holds them together."""
+    line = _surroundings(mention)
+    if not line or not others:
+        return None
+    total = 0.0
+    for around in others:
+        shared = next((place for place in line if place in around), None)
+        if isinstance(shared, Element):
+            total += log(2 + len(outline.key(shared))) / log(2 + len(outline.folded))
+        else:
+            total += shared is None
+    return total / len(others)

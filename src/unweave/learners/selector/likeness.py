@@ -1,0 +1,140 @@
+"""Whether the items that a rule gives beyond the listed ones are of the same kind."""
+
+from dataclasses import dataclass
+from itertools import islice
+
+from unweave.learners.selector import costs
+from unweave.learners.selector.names import is_generated
+from unweave.learners.selector.samples import spread
+from unweave.page.dom import Element, Run, Scope, ancestors, child_elements, parent_of
+from unweave.page.mention import Mention
+from unweave.page.outline import Outline, common_ancestor
+from unweave.page.page import Page
+
+_JUDGED = 150
+_FEW = 4  # with no more items than this, an example may well be the start of a longer list
+
+
+@dataclass
+class Extras:
+    """A rule's output on the examples: the items listed there, and the others."""
+
+    listed: int = 0
+    alike: float = 0
+    unlike: float = 0
+    pages: int = 0
+
+    def add(self, other: "Extras") -> None:
+        self.listed += other.listed
+        self.alike += other.alike
+        self.unlike += other.unlike
+        self.pages += other.pages
+
+    @property
+    def convincing(self) -> bool:
+        """So many items were listed that a rule which gives just those cannot be chance."""
+        return self.listed > _FEW or self.pages > 1
+
+    @property
+    def gain(self) -> float:
+        """The alike items that the user probably wants. One who lists nearly all has left the rest out on purpose."""
+        return 0 if self.convincing and self.alike < 0.5 * self.listed else max(0.0, self.alike - self.unlike)
+
+    def cost(self, most_gain: float) -> float:
+        others = self.alike + self.unlike
+        if not others and self.convincing:
+            return 0.0
+        bad = self.unlike if self.gain or not self.convincing else others
+        cost = costs.UNLISTED_ITEMS * self.convincing + (
+            2 + costs.UNLIKE_ITEMS * bad / (self.listed + others) if bad else 0
+        )
+        if self.gain < most_gain:
+            cost += 0.7 + costs.ALIKE_LEFT_OUT * (most_gain - self.gain) / (most_gain + self.listed)
+        return cost
+
+
+class Likeness:
+    """Use it as `page.view(Likeness)`."""
+
+    def __init__(self, page: Page) -> None:
+        self._outline = page.view(Outline)
+        self._routes: dict[Element, tuple[str, ...]] = {}
+        self._insides: dict[Scope, frozenset[str]] = {}
+
+    def extras(self, listed: list[Mention], others: list[Mention], rows: bool) -> Extras:
+        if not listed or not others:
+            return Extras(len(listed), 0, len(others), 1)
+        judged, models = spread(others, _JUDGED), spread(listed, 6)
+        nodes = [mention.node for mention in listed if mention.node is not None and not mention.path]
+        if not nodes:
+            routes = {_json_route(mention) for mention in listed}
+            alike = sum(_json_route(other) in routes for other in judged)
+        elif rows:
+            alike = sum(any(self._rows_alike(model.node, other.node) for model in models) for other in judged)
+        else:
+            box = self._list_box(spread(nodes, 20))
+            alike = sum(any(self._items_alike(m.node, other.node, box) for m in models) for other in judged)
+        share = alike / len(judged)
+        return Extras(len(listed), share * len(others), (1 - share) * len(others), 1)
+
+    def _rows_alike(self, model: Scope | None, other: Scope | None) -> bool:
+        if model is None or other is None:
+            return False
+        shared = _overlap(self._inside(model), self._inside(other))
+        if model.parent == other.parent:
+            return shared >= 0.3
+        if self._tags(model) == self._tags(other):
+            return shared >= (0.4 if self._route(model) == self._route(other) else 0.65)
+        return shared >= 0.8 and len(self._inside(model)) > 4
+
+    def _items_alike(self, model: Scope | None, other: Scope | None, box: Element | None) -> bool:
+        if model is None or other is None or self._tags(model) != self._tags(other):
+            return False
+        own, others = _names(model), _names(other)
+        if bool(own) != bool(others) or (own and not own & others):
+            return False
+        return model == other or box in ancestors(other) or (bool(own) and self._route(model) == self._route(other))
+
+    def _list_box(self, items: list[Scope]) -> Element | None:
+        """The element that holds the listed items as a list; for a single item, the first that holds anything more."""
+        box = common_ancestor(items)
+        if len(items) == 1:
+            extent = self._outline.extent
+            return next((parent for parent in ancestors(items[0]) if extent(parent) != extent(items[0])), box)
+        return box
+
+    def _tags(self, scope: Scope) -> tuple[str, ...]:
+        own = (scope.tag,) if isinstance(scope, Element) else ()
+        return own + tuple(step.partition(".")[0] for step in self._route(scope))
+
+    def _route(self, scope: Scope) -> tuple[str, ...]:
+        parent = parent_of(scope)
+        if parent is None:
+            return ()
+        if parent not in self._routes:
+            self._routes[parent] = tuple(_signature(element) for element in (parent, *ancestors(parent)))
+        return self._routes[parent]
+
+    def _inside(self, scope: Scope) -> frozenset[str]:
+        if scope not in self._insides:
+            tops = child_elements(scope) if isinstance(scope, Run) else [scope]
+            elements = (element for top in tops for element in top.iter_elements(include_self=True))
+            self._insides[scope] = frozenset(map(_signature, islice(elements, 80)))
+        return self._insides[scope]
+
+
+def _names(scope: Scope) -> set[str]:
+    return set((scope.attr("class") or "").split()) if isinstance(scope, Element) else set()
+
+
+def _signature(element: Element) -> str:
+    first = (element.attr("class") or "").split(None, 1)
+    return f"{element.tag}.{first[0]}" if first and not is_generated(first[0]) else element.tag
+
+
+def _overlap(one: frozenset[str], other: frozenset[str]) -> float:
+    return len(one & other) / (len(one | other) or 1)
+
+
+def _json_route(mention: Mention) -> tuple[str | int, ...]:
+    return (*mention.path[:2], *(key for key in mention.path[2:] if isinstance(key, str)))

@@ -1,0 +1,161 @@
+"""The simple CSS selectors that name an element, and how far each can be trusted."""
+
+import re
+from functools import lru_cache
+from math import log2
+
+from unweave.learners.selector import costs
+from unweave.page.dom import Element
+from unweave.page.text import fold
+
+Name = tuple[float, str]
+
+_TELLING_TAGS = frozenset({"h1", "title", "time", "address", "article", "main", "figcaption", "caption", "blockquote"})
+_COMMON_TAGS = frozenset({"div", "span"})
+_SEMANTIC = frozenset({"itemprop", "property", "name", "itemtype", "rel", "role", "headers", "data-label", "data-th"})
+_TEST_HOOK = re.compile(r"data-(?:test|qa|cy|automation|component|hook|field|role|type|name|section)")
+_PRESENTATION = frozenset({"size", "color", "face", "align", "valign", "width", "bgcolor", "target", "type", "scope"})
+_IDENTIFIER = re.compile(r"-?[A-Za-z_][\w-]*")
+_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
+_LAYOUT = re.compile(
+    r"(?:^|[-_])(?:active|selected|current|first|last|odd|even|alt|open|closed|hover|focus|visible|loaded|lazy\w*|"
+    r"clearfix|clear|left|right|center|bold|small|large|xs|sm|md|lg|xl|flex|hidden|\w*align\w*)(?:$|[-_])"
+    r"|^(?:-?[mp][trblxyse]?|[whz]|col|text|font|bg|border|gap|grid|justify|items|is|has|no|tag|category|size|d)-"
+    r"|^(?:row|col|block|inline|relative|absolute|container|wrapper|inner)$|[:\[/!]"
+)
+_LIBRARY_PREFIX = re.compile(r"(?:css|sc|jsx|jss|svelte|emotion|astro)-")
+_SYNONYMS = (
+    {"title", "name", "headline", "heading"},
+    {"author", "byline", "creator", "writer"},
+    {"description", "summary", "excerpt", "abstract"},
+    {"image", "img", "photo", "picture", "thumbnail"},
+    {"step", "instruction", "direction", "method"},
+    {"price", "cost", "amount"},
+    {"phone", "tel", "telephone"},
+)
+
+
+@lru_cache(maxsize=8192)
+def words_of(text: str) -> frozenset[str]:
+    return frozenset(word.lower().removesuffix("s") for word in _WORDS.findall(text))
+
+
+@lru_cache(maxsize=256)
+def field_words(name: str) -> frozenset[str]:
+    """The words under which a page might know a field of this name."""
+    words = frozenset(word for word in words_of(name) if len(word) > 2)
+    return words.union(*(group for group in _SYNONYMS if group & words))
+
+
+def css_string(text: str) -> str:
+    return '"' + "".join(f"\\{ord(c):x} " if c in '"\\' or c < " " else c for c in text) + '"'
+
+
+def tag_name(element: Element) -> str:
+    return "".join(c if c.isalnum() or c in "-_" else f"\\{ord(c):x} " for c in element.tag)
+
+
+@lru_cache(maxsize=8192)
+def is_generated(name: str) -> bool:
+    """Whether a class or an id holds a hash or a serial number."""
+    return bool(_LIBRARY_PREFIX.match(name)) or any(map(_is_hash, re.split(r"[-_]+", name))) or _is_module(name)
+
+
+def _is_hash(part: str) -> bool:
+    runs = _WORDS.findall(part)
+    digits = sum(map(str.isdigit, part))
+    if digits >= 3 or (digits and len(part) >= 4 and len(runs) >= 3 and not part[-1].isdigit()):
+        return True
+    return len(part) >= 5 and len(runs) >= 3 and len(part) / len(runs) < 2.6
+
+
+def _is_module(name: str) -> bool:
+    return re.fullmatch(r"[A-Za-z]+_[A-Za-z-]+__[\w-]{5}", name) is not None
+
+
+class Namer:
+    """Names elements for one field, and keeps the words of its `values`, and all the page's `data`, out of its rule."""
+
+    def __init__(self, field: str, values: list[str], data: set[str], several_pages: bool) -> None:
+        self._data = data
+        self.wanted = field_words(field)
+        self._values = [words for value in values[:20] if (words := words_of(value[:200]) - self.wanted)]
+        self.several_pages = several_pages
+        self._names: dict[Element, list[Name]] = {}
+
+    def names(self, element: Element) -> list[Name]:
+        """Cheapest first. The bare tag is always among them."""
+        if element not in self._names:
+            tag = tag_name(element)
+            bare = costs.TELLING_TAG if tag in _TELLING_TAGS else costs.PLAIN_TAG + 0.3 * (tag in _COMMON_TAGS)
+            found = [] if tag in ("html", "body") else [*self._classes(element), *self._attributes(element)]
+            named = [(cost, tag + css) for cost, css in sorted(found, key=lambda name: (name[0], -len(name[1])))[:5]]
+            self._names[element] = sorted([(bare, tag), *named], key=lambda name: name[0])
+        return self._names[element]
+
+    def is_data(self, text: str) -> bool:
+        key = fold(text)
+        return key in self._data or (len(self._data) < 500 and any(len(k) > 3 and k in key for k in self._data))
+
+    def affinity(self, name: str) -> float:
+        return costs.NAMED_LIKE_FIELD if self.wanted & words_of(name) else 0.0
+
+    def _classes(self, element: Element) -> list[Name]:
+        classes = (element.attr("class") or "").split()
+        crowd = costs.SHARED_NAME * log2(len(classes) or 1)
+        found = [(cost + crowd, css) for name in classes[:16] for cost, css in self._token(name, "class")]
+        return found + self._token(element.attr("id") or "", "id")
+
+    def _token(self, name: str, attribute: str) -> list[Name]:
+        if not name or len(name) > 80 or self._echoes_value(name):
+            return []
+        if _IDENTIFIER.fullmatch(name):
+            css = ("." if attribute == "class" else "#") + name
+        else:
+            css = f"[{attribute}~={css_string(name)}]"
+        if is_generated(name):
+            stem = _steady_stem(name)
+            found = [(costs.GENERATED_NAME, css)] if self.several_pages else []
+            test = "*=" if attribute == "class" else "^="
+            stem_cost = costs.CLASS_STEM + 0.6 * name[len(stem) :].isdigit() + self.affinity(stem)
+            return found + ([(stem_cost, f"[{attribute}{test}{css_string(stem)}]")] if stem else [])
+        if _LAYOUT.search(name):
+            return [(costs.LAYOUT_CLASS, css)]
+        if any(map(str.isdigit, name)):
+            return [(costs.NUMBERED_NAME - 1.2 * (attribute == "class") + self.affinity(name), css)]
+        return [((costs.CLASS if attribute == "class" else costs.ID) + self.affinity(name), css)]
+
+    def _attributes(self, element: Element) -> list[Name]:
+        found = []
+        for name in element.attrs:
+            if name in ("class", "id") or not _IDENTIFIER.fullmatch(name):
+                continue
+            value = element.attr(name) or ""
+            steady = 0 < len(value) <= 50 and not is_generated(value) and not self._echoes_value(value)
+            exact = f"[{name}={css_string(value)}]"
+            if steady and (name in _SEMANTIC or _TEST_HOOK.match(name)):
+                found.append((costs.SEMANTIC_ATTRIBUTE + 0.3 * (name != "itemprop") + self.affinity(value), exact))
+            elif name in _PRESENTATION or (steady and name in ("style", "aria-label", "title")):
+                found.append((costs.OTHER_NAME + 0.6 * (name in ("aria-label", "title")), exact))
+            elif name.startswith("data-") and not is_generated(name):
+                found.append((costs.OTHER_NAME + self.affinity(name), f"[{name}]"))
+            elif name == "href" and (start := re.match(r"(?:\w+://[^/]+)?/[A-Za-z_-]+[/?]|mailto:|tel:", value)):
+                if not self._echoes_value(start[0]):
+                    found.append((costs.OTHER_NAME + self.affinity(start[0]), f"[href^={css_string(start[0])}]"))
+        return found
+
+    def _echoes_value(self, name: str) -> bool:
+        words = words_of(name)
+        return any(value <= words or (len(value) < 12 and len(value & words) > 1) for value in self._values)
+
+
+def _steady_stem(name: str) -> str:
+    """`Offer_title__` of `Offer_title__x8C07`; empty if nothing comes before the generated part."""
+    if _is_module(name):
+        return name[:-5]
+    steady = ""
+    for part in re.findall(r"[^-_]*[-_]+", name):
+        if _is_hash(part.strip("-_")):
+            break
+        steady += part
+    return "" if _LIBRARY_PREFIX.match(name) or len(steady.strip("-_")) < 4 else steady

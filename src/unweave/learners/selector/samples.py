@@ -1,0 +1,72 @@
+"""What a rule is tried on: places to start from, each with the values that are wanted there."""
+
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from unweave.labels import FieldPath, Label, Lesson, RowPath
+from unweave.page.mention import Mention
+from unweave.page.outline import Outline
+from unweave.page.page import Page
+from unweave.page.text import fold
+
+
+@dataclass
+class Wanted:
+    """One value, with the labels on its rival mentions."""
+
+    labels: list[Label]
+    keys: set[str]
+    place: Hashable = None
+    """Where it must come from, if it was picked."""
+
+    @property
+    def mentions(self) -> list[Mention]:
+        return [label.mention for label in self.labels]
+
+
+@dataclass(eq=False)
+class Sample:
+    """No `wanted` means that the rule must find nothing, and `optional` that it may."""
+
+    lesson: Lesson
+    scope: Any
+    row: RowPath
+    wanted: list[Wanted]
+    rejected: set[Hashable] = field(default_factory=set)
+    complete: bool = False
+    optional: bool = False
+    covered: set[str] = field(default_factory=set)
+    """Items of the list that another rule gives already."""
+
+    @property
+    def page(self) -> Page:
+        return self.lesson.page
+
+
+Start = tuple[Page, Any]
+"""An unlabelled page with its root, or an unlabelled row."""
+
+
+def sample_of(lesson: Lesson, scope: Any, path: FieldPath, row: RowPath) -> Sample | None:
+    """None if the lesson says nothing about this field here."""
+    rejected = lesson.rejected(path)
+    if not lesson.speaks_of(path, row) and not rejected:
+        return None
+    place = lesson.page.view(Outline).place
+    wanted = [
+        Wanted(labels, {fold(text) for text in {label.mention.text for label in labels}})
+        for labels in lesson.facts(path, row)
+    ]
+    for value in wanted:
+        value.place = next((place(label.mention) for label in value.labels if label.picked), None)
+    silent = not lesson.speaks_of(path, row)
+    places = {place(label.mention) for label in rejected}
+    return Sample(lesson, scope, row, wanted, places, path in lesson.complete, optional=silent)
+
+
+def spread(items: Sequence[Any], count: int) -> list[Any]:
+    """At most `count` items, evenly spaced, with the first and the last."""
+    if len(items) <= count:
+        return list(items)
+    return [items[round(step * (len(items) - 1) / (count - 1))] for step in range(count)]

@@ -1,0 +1,140 @@
+"""The search for the cheapest rule that gives a value or a list."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from heapq import heappop, heappush
+from itertools import count
+
+from unweave.labels import FieldPath
+from unweave.learners.selector import costs
+from unweave.learners.selector.candidates import Proposer, anchor_node, holds, place_cost
+from unweave.learners.selector.closeness import distance_costs
+from unweave.learners.selector.likeness import Extras
+from unweave.learners.selector.names import Namer
+from unweave.learners.selector.samples import Sample, Start, Wanted
+from unweave.learners.selector.trial import Judge, Outcome
+from unweave.page.mention import Mention
+from unweave.wrapper.field import Field, Rule
+
+_MENTIONS = 14
+_MOST_TRIED = 2500
+_RIVAL_MARGIN = 2.0
+_LIST_MARGIN = 3.5
+_CHEAPEST_RULE = 0.1
+
+
+@dataclass
+class Tried:
+    rule: Rule
+    mention: Mention
+    cost: float
+    outcomes: list[Outcome]
+    errors: float = 0.0
+    extras: Extras = field(default_factory=Extras)
+
+
+@dataclass
+class Search:
+    field: Field
+    path: FieldPath
+    namer: Namer
+    others: Sequence[Start]
+
+    def __post_init__(self) -> None:
+        self.judge = Judge(self.field)
+
+    def ranked(self, samples: Sequence[Sample]) -> list[Tried]:
+        """The plausible rules, best first. If the first example's mentions give no flawless one, a miss seeds more."""
+        seed = next(sample for sample in samples if sample.wanted and not sample.optional)
+        seeds = [(seed, seed.wanted[0])]
+        tried = self._explore(samples, *seeds[0], [])
+        for _ in range(2):
+            best = min(tried, key=lambda t: t.cost + t.errors, default=None)
+            misses = [(s, w) for s, o in zip(samples, best.outcomes) for w in o.missed] if best else []
+            misses = misses if best else [(sample, wanted) for sample in samples for wanted in sample.wanted[-1:]]
+            fresh = [miss for miss in misses if not any(miss[1] is wanted for _, wanted in seeds)]
+            if not fresh:
+                break
+            seeds.append(fresh[len(fresh) // 2])
+            tried = self._explore(samples, *seeds[-1], tried)
+        fewest = min((t.errors for t in tried), default=0.0)
+        most_gain = max((t.extras.gain for t in tried if t.errors == fewest), default=0.0)
+        for t in tried:
+            t.cost += t.errors + (t.extras.cost(most_gain) if self.field.many else 0.0)
+        tried.sort(key=lambda t: t.cost)
+        return self._weigh_elsewhere(tried, samples) if self.others else tried
+
+    def _explore(self, samples: Sequence[Sample], seed: Sample, wanted: Wanted, tried: list[Tried]) -> list[Tried]:
+        margin = _LIST_MARGIN if self.field.many else _RIVAL_MARGIN + 2.0 * bool(self.others)
+        bound = min((t.cost + t.errors + t.extras.cost(0) + margin for t in tried), default=float("inf"))
+        seen = {t.rule for t in tried}
+        for _, (cost, rule, mention) in zip(range(_MOST_TRIED), self._cheapest_first(seed, wanted)):
+            if cost > bound:
+                break
+            if rule not in seen:
+                seen.add(rule)
+                if attempt := self._try(Tried(rule, mention, cost, []), samples, bound):
+                    tried.append(attempt)
+                    bound = min(bound, attempt.cost + attempt.errors + attempt.extras.cost(0) + margin)
+        return tried
+
+    def _try(self, attempt: Tried, samples: Sequence[Sample], bound: float) -> Tried | None:
+        # One miss must outweigh any fragility, however many samples share the blame.
+        weight = 1 / min(len(samples), 4)
+        for sample in samples:
+            outcome = self.judge.outcome(attempt.rule, sample)
+            attempt.outcomes.append(outcome)
+            attempt.extras.add(outcome.extras)
+            attempt.cost += outcome.cost / len(samples)
+            if outcome.wrong:
+                attempt.errors += costs.WRONG * weight
+            elif outcome.missed:
+                attempt.errors += costs.MISS * weight * (0.2 + 0.8 * len(outcome.missed) / len(sample.wanted))
+            if attempt.cost + attempt.errors > bound:
+                return None
+        gives = any(o.found and not o.wrong and not s.optional for s, o in zip(samples, attempt.outcomes))
+        return attempt if gives else None
+
+    def _cheapest_first(self, seed: Sample, wanted: Wanted) -> Iterator[tuple[float, Rule, Mention]]:
+        """Candidates in order of cost. A mention's are made only once it could be the cheapest."""
+        proposer = Proposer(self.namer, seed.page, seed.scope, self.field.many)
+        waiting: list[tuple[float, int, Rule, Mention]] = []
+        order = count()
+        for base, mention in [*self._mentions(seed, wanted), (float("inf"), None)]:
+            while waiting and waiting[0][0] <= base + _CHEAPEST_RULE:
+                cost, _, rule, source = heappop(waiting)
+                yield cost, rule, source
+            if mention is not None:
+                for cost, rule in proposer.propose(mention):
+                    heappush(waiting, (base + cost, next(order), rule, mention))
+
+    def _mentions(self, seed: Sample, wanted: Wanted) -> list[tuple[float, Mention]]:
+        labels = [label for label in wanted.labels if label.picked] or wanted.labels
+        if seed.row:
+            inside = [label for label in labels if _in_row(seed, label.mention)]
+            labels = inside or [label for label in labels if label.mention.span is None]
+        mentions = [label.mention for label in labels]
+        # A label's weight says how well its mention matches what was typed.
+        priced = [place_cost(label.mention) + costs.OTHER_CASE * (1 - label.weight) for label in labels]
+        if len(mentions) > 1 and not seed.row:
+            priced = [a + b for a, b in zip(priced, distance_costs(seed.lesson, self.path, mentions))]
+        ranked = sorted(zip(priced, mentions), key=lambda pair: pair[0] + 2.0 * (pair[1].span is not None))
+        return sorted(ranked[:_MENTIONS], key=lambda pair: pair[0])
+
+    def _weigh_elsewhere(self, tried: list[Tried], samples: Sequence[Sample]) -> list[Tried]:
+        known = list({mention.text for outcome in tried[0].outcomes for mention in outcome.found[:5]}) if tried else []
+        best, weighed = float("inf"), []
+        for attempt in tried[:60]:
+            if attempt.cost > best + 1.0:
+                break
+            attempt.cost += self.judge.cost_elsewhere(attempt.rule, self.others, known)
+            best = min(best, attempt.cost)
+            weighed.append(attempt)
+        return sorted(weighed, key=lambda t: t.cost)
+
+
+def _in_row(sample: Sample, mention: Mention) -> bool:
+    if isinstance(sample.scope, tuple):
+        return mention.path[: len(sample.scope[1].path)] == sample.scope[1].path
+    node = anchor_node(sample.page, mention)
+    return node is not None and holds(sample.scope, node)

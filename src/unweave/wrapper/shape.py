@@ -1,0 +1,26 @@
+"""What a value looks like, coarsely enough that one example tells."""
+
+import re
+from math import log2
+
+_DIGIT = re.compile(r"\d")
+_LETTER = re.compile(r"[^\W\d_]")
+_HEAD = 60
+
+
+def shape_of(text: str) -> str:
+    """One of `link`, `number` (mostly digits), `mixed`, `words` and `marks`."""
+    if text.startswith(("http://", "https://", "/", "./", "../")):
+        return "link"
+    head = text[:_HEAD]
+    digits, letters = len(_DIGIT.findall(head)), len(_LETTER.findall(head))
+    if not digits:
+        return "words" if letters else "marks"
+    return "number" if digits > letters else "mixed" if 5 * digits > letters else "words"
+
+
+def shape_distance(text: str, other: str) -> float:
+    """From 0, alike, to 1."""
+    shapes = {shape_of(text), shape_of(other)}
+    apart = 0.0 if len(shapes) == 1 else 0.3 if "mixed" in shapes and "link" not in shapes else 1.0
+    return min(1.0, apart + 0.25 * abs(log2((len(text) + 4) / (len(other) + 4))))
