@@ -4,6 +4,7 @@ import random
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from unweave.learners.landmarks import learn_templates
 from unweave.page.page import Page
 from unweave.page.responses import as_page
 from unweave.wrapper.field import Field
@@ -25,4 +26,9 @@ def sample_pages(pages: Iterable[Any], count: int = UNLABELLED_PAGES) -> list[Pa
 
 def assemble(fields: Sequence[Field], trusted: Sequence[Page], others: Sequence[Page] = ()) -> Wrapper:
     """The wrapper fits every `trusted` page. `others` are probably of the same kind."""
-    return Wrapper(fields)
+    known = {page.markup for page in trusted}
+    others = [page for page in others if page.markup not in known]
+    templates = learn_templates(fields, sample_pages(trusted), others)
+    strays = [page for page in trusted if len(trusted) > UNLABELLED_PAGES and not Wrapper(fields, templates).fits(page)]
+    templates += learn_templates(fields, sample_pages(strays), ()) if strays else []
+    return Wrapper(fields, templates).with_profile_of([*trusted, *others])

@@ -1,8 +1,77 @@
-"""What a field's healthy values look like."""
+"""What a field's values look like, in a summary that stays small however many there are."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import Any
+from zlib import crc32
 
 import msgspec
+
+from unweave.wrapper.shape import shape_of
+
+_FINGERPRINTS = 24
 
 
 class Profile(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
     seen: int = 0
+    """Pages; for a column, rows."""
     filled: int = 0
+    items: int = 0
+    """Values in all, which for a list is more than `filled`."""
+    shapes: dict[str, int] = {}
+    """How many of the sampled values had each shape."""
+    types: dict[str, int] = {}
+    lengths: tuple[int, int, int] = (0, 0, 0)
+    """The sampled values' shortest, longest and total length."""
+    fingerprints: str = ""
+    """The lowest checksums of the distinct values: enough to tell that values vary or have moved to another field."""
+
+    @property
+    def sampled(self) -> int:
+        return sum(self.shapes.values())
+
+    @property
+    def mean_length(self) -> float:
+        return self.lengths[2] / (self.sampled or 1)
+
+    @property
+    def checksums(self) -> set[str]:
+        return set(self.fingerprints.split())
+
+    def __add__(self, other: "Profile") -> "Profile":
+        shortest = min((p.lengths[0] for p in (self, other) if p.shapes), default=0)
+        return Profile(
+            self.seen + other.seen,
+            self.filled + other.filled,
+            self.items + other.items,
+            _sum(self.shapes, other.shapes),
+            _sum(self.types, other.types),
+            (shortest, max(self.lengths[1], other.lengths[1]), self.lengths[2] + other.lengths[2]),
+            " ".join(sorted(self.checksums | other.checksums)[:_FINGERPRINTS]),
+        )
+
+
+def profile_of(values: Sequence[Any], many: bool, rows: bool, sampled: int) -> Profile:
+    """The profile of one field's values, a page's or a row's each. Only `sampled` of them are looked at closely."""
+    from unweave.values.recognizers import kind_of
+
+    filled = len(values) - values.count([] if many else None)
+    items = [item for value in values for item in value] if many else [v for v in values if v is not None]
+    if rows or not items:
+        return Profile(len(values), filled, len(items))
+    texts = [str(item) for item in items[:: 1 + len(items) // (sampled + 1)]]
+    lengths = list(map(len, texts))
+    lowest = sorted({crc32(str(item).encode()) for item in set(items)})[:_FINGERPRINTS]
+    return Profile(
+        len(values),
+        filled,
+        len(items),
+        _sum(Counter(map(shape_of, texts)), {}),
+        _sum(Counter(kind_of(text) if len(text) < 50 else "text" for text in texts), {}),
+        (min(lengths), max(lengths), sum(lengths)),
+        " ".join(f"{checksum:08x}" for checksum in lowest),
+    )
+
+
+def _sum(one: dict[str, int], other: dict[str, int]) -> dict[str, int]:
+    return {key: one.get(key, 0) + other.get(key, 0) for key in sorted(one.keys() | other.keys())}

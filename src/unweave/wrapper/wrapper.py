@@ -1,7 +1,7 @@
 """A wrapper: the fields, their rules, and what fitting pages look like."""
 
 from collections.abc import Iterable
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -11,7 +11,10 @@ from unweave.page.page import Page
 from unweave.page.responses import as_page
 from unweave.wrapper import file
 from unweave.wrapper.field import Field, Match, Record, Rule, describe_rules, first_matches
-from unweave.wrapper.template import Template
+from unweave.wrapper.template import Template, is_refusal
+
+if TYPE_CHECKING:
+    from unweave.wrapper.health import Report
 
 
 class Notice(msgspec.Struct, frozen=True):
@@ -51,6 +54,10 @@ class Wrapper:
         """Whether this is a page of the kind that the wrapper was learned on."""
         return self.read(page).fits
 
+    def may_be_of_site(self, page: Page) -> bool:
+        """Whether a page has the site's frame and is no error page, whatever is in it."""
+        return any(template.frames(page.utf8) for template in self.templates) and not is_refusal(page.utf8)
+
     def read(self, page: Any, force: bool = False) -> Reading:
         page = as_page(page)
         templates = [template for template in self.templates if template.frames(page.utf8)]
@@ -59,15 +66,30 @@ class Wrapper:
         if fits or force:
             matches = {field.name: first_matches(field.rules, page, None, field) for field in self.fields}
         if templates:
-            fits = self._has_content(page, templates, matches)
+            fits = any(template.is_filled(page.utf8, matches) for template in templates)
         if not fits and not force:
             matches = {}
         unconverted: list[tuple[str, str]] = []
         record = {field.name: field.value(matches.get(field.name, []), unconverted) for field in self.fields}
         return Reading(record, fits, matches, unconverted)
 
-    def _has_content(self, page: Page, templates: list[Template], matches: dict[str, list[Match]]) -> bool:
-        return any(template.surrounds(page.utf8) for template in templates)
+    def check(self, pages: Iterable[Any]) -> "Report":
+        """Run the rules on the pages, whether they fit or not, and judge each field by what comes out."""
+        from unweave.wrapper.health import Monitor
+
+        monitor = Monitor(self)
+        for page in pages:
+            monitor.add(self.read(page, force=True))
+        return monitor.report()
+
+    def with_profile_of(self, pages: Iterable[Any]) -> "Wrapper":
+        """The same rules, taking what they give on these pages for what healthy values look like."""
+        from unweave.wrapper.health import Monitor
+
+        monitor = Monitor(self, thorough=True)
+        for page in pages:
+            monitor.add(self.read(page))
+        return Wrapper(monitor.profiled_fields(), self.templates, self.about)
 
     def describe(self) -> str:
         """Each field's rule, in words."""
@@ -85,6 +107,16 @@ class Wrapper:
 
     def __repr__(self) -> str:
         return f"<Wrapper of {', '.join(field.name for field in self.fields)}>"
+
+    def _repr_html_(self) -> str:
+        from html import escape
+
+        rows = (
+            f"<tr><th>{escape(field.name)}</th>"
+            f'<td style="text-align:left;white-space:pre-wrap">{escape(describe_rules(field.rules))}</td></tr>'
+            for field in self.fields
+        )
+        return f"<table><tr><th>field</th><th>rule</th></tr>{''.join(rows)}</table>"
 
 
 def loads(data: bytes, name: str = "The data") -> Wrapper:

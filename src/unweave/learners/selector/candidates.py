@@ -113,7 +113,7 @@ class Proposer:
 
     def _in_attribute(self, mention: Mention) -> Iterator[tuple[float, Steps, Select]]:
         assert mention.element is not None
-        readings = [(cost, Select(attribute=mention.attribute, **how)) for cost, how in self._readings(mention)]
+        readings = [(cost, Select(attribute=mention.attribute, **how)) for cost, how in self.readings(mention)]
         yield from _crossed(self.ways_to(mention.element), readings)
 
     def _in_json(self, mention: Mention) -> Iterator[tuple[float, Json]]:
@@ -128,13 +128,13 @@ class Proposer:
             starts = [(0.5 * cost, Json(find=steps, attribute=mention.attribute)) for cost, steps in ways]
         else:
             starts = [(0.0, Json(document=str(mention.path[0])))] if self.scope == self.page.root else []
-        readings = self._readings(mention)
+        readings = self.readings(mention)
         for path_cost, path in json_paths(self.namer, self.page, mention, skip):
             for start_cost, start in starts:
                 for cost, how in readings:
                     yield path_cost + start_cost + cost, replace(start, path=path, **how)
 
-    def _readings(self, mention: Mention) -> list[tuple[float, dict[str, Any]]]:
+    def readings(self, mention: Mention) -> list[tuple[float, dict[str, Any]]]:
         """How to get from an attribute's or a JSON value's text to the mention's."""
         text = whole_text(self.page, mention)
         if mention.span:
@@ -163,16 +163,16 @@ class Proposer:
                 break
             if inside and not holds(scope, element):
                 break
-            readings = self._read(mention, element, start, end)
+            readings = self.read(mention, element, start, end)
             extra = 0.02 * level * (-1 if self.many else 1) + 0.5 * (level > 0 and (first, last) != (start, end))
             yield from _crossed(self.ways_to(element), readings, extra) if readings else ()
         if isinstance(scope, Run) and inside:
-            yield from _crossed([(0.8, ())], self._read(mention, scope, start, end))
+            yield from _crossed([(0.8, ())], self.read(mention, scope, start, end))
         if inside and not isinstance(node, Element):
             for cost, steps, place in anchored(self.namer, self.page, node, scope, self.many):
-                yield from _crossed([(cost, steps)], self._read(mention, place, start, end))
+                yield from _crossed([(cost, steps)], self.read(mention, place, start, end))
 
-    def _read(self, mention: Mention, place: Scope, start: int, end: int) -> list[Reading]:
+    def read(self, mention: Mention, place: Scope, start: int, end: int) -> list[Reading]:
         """Ways to get the mention's text from a place's."""
         outline, key = self.page.view(Outline), fold(mention.text)
         first, last = outline.extent(place)

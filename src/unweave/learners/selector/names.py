@@ -61,6 +61,11 @@ def is_generated(name: str) -> bool:
     return bool(_LIBRARY_PREFIX.match(name)) or any(map(_is_hash, re.split(r"[-_]+", name))) or _is_module(name)
 
 
+def is_layout(name: str) -> bool:
+    """Whether a class says how an element looks or what state it is in, and not what it is."""
+    return _LAYOUT.search(name) is not None
+
+
 def _is_hash(part: str) -> bool:
     runs = _WORDS.findall(part)
     digits = sum(map(str.isdigit, part))
@@ -103,10 +108,10 @@ class Namer:
     def _classes(self, element: Element) -> list[Name]:
         classes = (element.attr("class") or "").split()
         crowd = costs.SHARED_NAME * log2(len(classes) or 1)
-        found = [(cost + crowd, css) for name in classes[:16] for cost, css in self._token(name, "class")]
-        return found + self._token(element.attr("id") or "", "id")
+        found = [(cost + crowd, css) for name in classes[:16] for cost, css in self.token(name, "class")]
+        return found + self.token(element.attr("id") or "", "id")
 
-    def _token(self, name: str, attribute: str) -> list[Name]:
+    def token(self, name: str, attribute: str) -> list[Name]:
         if not name or len(name) > 80 or self._echoes_value(name):
             return []
         if _IDENTIFIER.fullmatch(name):
@@ -119,7 +124,7 @@ class Namer:
             test = "*=" if attribute == "class" else "^="
             stem_cost = costs.CLASS_STEM + 0.6 * name[len(stem) :].isdigit() + self.affinity(stem)
             return found + ([(stem_cost, f"[{attribute}{test}{css_string(stem)}]")] if stem else [])
-        if _LAYOUT.search(name):
+        if is_layout(name):
             return [(costs.LAYOUT_CLASS, css)]
         if any(map(str.isdigit, name)):
             return [(costs.NUMBERED_NAME - 1.2 * (attribute == "class") + self.affinity(name), css)]

@@ -1,0 +1,153 @@
+"""Learning what the pages of a template share, for the fit test."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice, zip_longest
+from typing import TypeVar
+from urllib.parse import urlsplit
+
+from unweave.learners.selector.names import is_generated, is_layout
+from unweave.page.attributes import is_absolute
+from unweave.page.dom import Element, ancestors
+from unweave.page.page import Page
+from unweave.wrapper.field import Field, Match, first_matches
+from unweave.wrapper.template import Template, is_refusal
+
+Item = TypeVar("Item")
+
+_LANDMARKS = 8
+_CONSIDERED = 40
+_MOST_TEMPLATES = 8
+_MARGINS = 'nav,aside,footer,body > header,[role="navigation"],[role="banner"],[role="contentinfo"]'
+_CONTENT = 'article,main,[role="main"]'
+_ANY_PAGE_HAS = frozenset({"ld:WebSite", "ld:WebPage", "ld:Organization", "ld:BreadcrumbList", "ld:Person"})
+
+
+@dataclass
+class _Marks:
+    """One page's possible landmarks, best first, or those that a group of pages shares."""
+
+    frame: list[str]
+    content: list[str]
+    telling: list[str]
+
+    def shared_with(self, page: Page, other: "_Marks") -> "_Marks":
+        frame, content = (
+            [mark for mark in marks if mark.encode() in page.utf8] for marks in (self.frame, self.content)
+        )
+        return _Marks(frame, content, [name for name in self.telling if name in other.telling])
+
+    def keeps_enough_of(self, group: "_Marks") -> bool:
+        return 3 * len(self.content) >= len(group.content) and 4 * len(self.frame) >= len(group.frame)
+
+
+def learn_templates(fields: Sequence[Field], trusted: Sequence[Page], others: Sequence[Page]) -> list[Template]:
+    """A template for each design among the trusted pages. The others only say which landmarks are the steadiest."""
+    groups: list[_Marks] = []
+    for page in trusted:
+        matches = {field.name: first_matches(field.rules, page, None, field) for field in fields}
+        if not any(matches.values()) and len(trusted) > 1:
+            continue
+        marks = _marks_of(page, matches, several_pages=len(trusted) > 1)
+        shared = [group.shared_with(page, marks) for group in groups]
+        home = next((n for n, group in enumerate(groups) if shared[n].keeps_enough_of(group)), None)
+        if home is not None:
+            groups[home] = shared[home]
+        elif len(groups) < _MOST_TEMPLATES:
+            groups.append(marks)
+    sources = [page.utf8 for page in others if not is_refusal(page.utf8)]
+    first = trusted[0].utf8 if trusted else b""
+    return [
+        Template(_steadiest(g.frame, sources, first), _steadiest(g.content, sources, first), tuple(g.telling))
+        for g in groups
+    ]
+
+
+def _steadiest(marks: list[str], sources: list[bytes], first: bytes) -> tuple[str, ...]:
+    seen = {mark: sum(mark.encode() in source for source in sources) for mark in marks}
+    most = max(seen.values(), default=0)
+    kept = [mark for mark in marks if seen[mark] >= 0.8 * most][:_LANDMARKS]
+    return tuple(sorted(kept, key=lambda mark: first.find(mark.encode())))  # the test can then stop early
+
+
+def _marks_of(page: Page, matches: dict[str, list[Match]], several_pages: bool) -> _Marks:
+    firsts = {name: _first_value(found) for name, found in matches.items() if found}
+    elements = [match.mention.element for match in firsts.values()]
+    shown = [e for e in elements if e is not None and e.closest("body") and not e.closest(_MARGINS)]
+    box = next((box for element in shown if (box := element.closest(_CONTENT))), None)
+    box = box or page.root.select_one('main,[role="main"]') or page.root.select_one("article")
+    outside = {_name_mark(element) for margin in page.root.select(_MARGINS) for element in margin.iter_elements()}
+    near = _mixed([element, *islice(_inside(ancestors(element), box), 3)] for element in shown)
+    content = _present(page, (m for e in (*near, *_largest_parts(box)) if (m := _name_mark(e)) not in outside))
+    frame = _present(page, _mixed([_own_addresses(page, several_pages), _frame_names(page, box)]))
+    telling = [name for name, match in firsts.items() if _is_telling(match, matches[name])]
+    return _Marks([mark for mark in frame if mark not in content], content, telling)
+
+
+def _first_value(matches: list[Match]) -> Match:
+    cells = [found for found in (matches[0].cells or {}).values() if found]
+    return _first_value(cells[0]) if cells else matches[0]
+
+
+def _inside(elements: Iterable[Element], box: Element | None) -> Iterator[Element]:
+    for element in elements:
+        if element == box or element.tag in ("body", "main"):
+            return
+        yield element
+
+
+def _largest_parts(box: Element | None) -> list[Element]:
+    named = islice((e for e in box.iter_elements() if e.attr("class") or e.attr("id")), 300) if box else ()
+    return sorted(named, key=lambda element: -len(element.text))[:_CONSIDERED]
+
+
+def _name_mark(element: Element) -> str:
+    for attribute in ("itemprop", "class", "id"):
+        value = element.attr(attribute) or ""
+        first = value.split(None, 1)[0] if value.strip() else ""
+        if len(first) > 3 and value.startswith(first) and not is_generated(first) and not is_layout(first):
+            return f"{attribute}=\0{value[: len(first) + 1] if value != first else first + chr(0)}"
+    return ""
+
+
+def _own_addresses(page: Page, several_pages: bool) -> Iterator[str]:
+    host = urlsplit(page.base_url).hostname if is_absolute(page.base_url) else None
+    if host and host.encode() in page.utf8:
+        yield host
+    # With several pages, whatever they do not share drops out, so any link or picture may be tried.
+    links = "a[href],img[src],form[action]" if several_pages else ":is(header,nav,footer) a[href]"
+    for element in page.root.select(f'link[rel~="stylesheet"],{links}')[:200]:
+        address = (element.attr("href") or element.attr("src") or element.attr("action") or "").partition("?")[0]
+        ours = not address.startswith(("http", "//")) or bool(host and host in address)
+        if ours and 5 < len(address) < 100 and not address.startswith(("#", "data:", "javascript:")):
+            yield "" if is_generated(address.replace("/", "-").replace(".", "-")) else address
+
+
+def _frame_names(page: Page, box: Element | None) -> Iterator[str]:
+    around = set(ancestors(box)) if box else set()
+    for element in page.root.select("body [id],body [class]")[:300]:
+        if element.closest(f"{_MARGINS},header") or element in around:
+            mark = _name_mark(element)
+            yield mark if len(mark) > 14 else ""
+
+
+def _is_telling(first: Match, matches: list[Match]) -> bool:
+    element = first.mention.element
+    if element is None:
+        return not first.mention.path or str(first.mention.path[0]) not in _ANY_PAGE_HAS
+    if not element.closest("body") or element.closest(_MARGINS) or element.tag == "h1":
+        return False
+    return matches[0].cells is not None or element.tag != "p" or bool(element.attrs)
+
+
+def _mixed(groups: Iterable[Iterable[Item]]) -> list[Item]:
+    return [item for items in zip_longest(*groups) for item in items if item]
+
+
+def _present(page: Page, marks: Iterable[str]) -> list[str]:
+    """The marks as the source spells them. NUL stands for whichever quote it uses."""
+    spelled = (
+        next((form for quote in ('"', "'", "") if (form := mark.replace("\0", quote)).encode() in page.utf8), "")
+        for mark in dict.fromkeys(filter(None, marks))
+    )
+    return list(islice(filter(None, spelled), _CONSIDERED))

@@ -1,0 +1,138 @@
+"""Judging each field's health from the records of a run."""
+
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Literal
+
+import msgspec
+from msgspec.structs import replace
+
+from unweave.wrapper.field import Field, Record
+from unweave.wrapper.profile import Profile, profile_of
+from unweave.wrapper.symptoms import Case, Symptom, swapped, symptoms
+
+if TYPE_CHECKING:
+    from unweave.wrapper.wrapper import Reading, Wrapper
+
+Status = Literal["healthy", "suspect", "broken"]
+
+_BATCH = 256
+_SAMPLED = 12
+_SAMPLED_THOROUGHLY = 64
+
+
+class FieldHealth(msgspec.Struct, frozen=True):
+    name: str
+    """A column's is dotted: `offers.price`."""
+    status: Status
+    fill: float
+    evidence: list[str]
+
+
+class Report(msgspec.Struct, frozen=True):
+    pages: int
+    fitting: int
+    fields: list[FieldHealth]
+
+    @property
+    def broken(self) -> list[str]:
+        return [field.name for field in self.fields if field.status == "broken"]
+
+    @property
+    def suspect(self) -> list[str]:
+        return [field.name for field in self.fields if field.status == "suspect"]
+
+
+class Monitor:
+    """Watches a run in flat memory. Workers each keep one, to be merged."""
+
+    def __init__(self, wrapper: "Wrapper", thorough: bool = False) -> None:
+        self._fields = tuple(replace(field, rules=()) for field in wrapper.fields) if not thorough else wrapper.fields
+        self._sampled = _SAMPLED_THOROUGHLY if thorough else _SAMPLED
+        self._records: list[Record] = []
+        self._profiles: dict[str, Profile] = {}
+        self._pages = self._fitting = self._read = 0
+        self._unconverted: dict[str, int] = {}
+
+    def add(self, reading: "Reading") -> None:
+        self._pages += 1
+        self._fitting += reading.fits
+        for name, _ in reading.unconverted:
+            self._unconverted[name] = self._unconverted.get(name, 0) + 1
+        if reading.matches:  # a page on which the rules did not run says nothing about them
+            self._records.append(reading.record)
+            if len(self._records) >= _BATCH:
+                self._digest()
+
+    def merge(self, other: "Monitor") -> None:
+        other._digest()
+        self._pages += other._pages
+        self._fitting += other._fitting
+        self._read += other._read
+        self._add_profiles(other._profiles)
+        for name, count in other._unconverted.items():
+            self._unconverted[name] = self._unconverted.get(name, 0) + count
+
+    def __getstate__(self) -> dict[str, object]:
+        self._digest()
+        return self.__dict__
+
+    def report(self) -> Report:
+        self._digest()
+        named = dict(_named(self._fields))
+        was = {name: field.profile or Profile() for name, field in named.items()}
+        now = {name: self._profiles.get(name, Profile()) for name in named}
+        # In a run that skips the pages that do not fit, those that were read are all of the known design.
+        redesigned = 2 * self._fitting < self._read
+        varied = any(len(profile.checksums) > 1 for profile in now.values())
+        tops, fields = {field.name for field in self._fields}, []
+        for name, field in named.items():
+            case = Case(was[name], now[name], "pages" if name in tops else "rows", redesigned, varied)
+            found = [*symptoms(case), *swapped(name, was, now), *self._own_symptoms(field, now[name])]
+            weight = sum(symptom.weight for symptom in found)
+            status: Status = "broken" if weight > 1 else "suspect" if weight else "healthy"
+            fill = now[name].filled / now[name].seen if now[name].seen else 0.0
+            fields.append(FieldHealth(name, status, fill, [symptom.text for symptom in found]))
+        return Report(self._pages, self._fitting, fields)
+
+    def profiled_fields(self) -> tuple[Field, ...]:
+        """The fields with this run's values as their profile."""
+        self._digest()
+
+        def profiled(field: Field, prefix: str) -> Field:
+            columns = tuple(profiled(column, f"{prefix}{field.name}.") for column in field.columns)
+            return replace(field, columns=columns, profile=self._profiles.get(prefix + field.name, field.profile))
+
+        return tuple(profiled(field, "") for field in self._fields)
+
+    def _own_symptoms(self, field: Field, now: Profile) -> Iterator[Symptom]:
+        if field.broken:
+            yield Symptom(2, "could not be repaired")
+        if field.convert and (failed := self._unconverted.get(field.name)):
+            yield Symptom(1 + (failed > max(now.items, 1)), f"{failed} values did not convert")
+
+    def _digest(self) -> None:
+        if self._records:
+            self._read += len(self._records)
+            self._add_profiles(dict(_profiles(self._fields, self._records, self._sampled)))
+            self._records = []
+
+    def _add_profiles(self, profiles: dict[str, Profile]) -> None:
+        for name, profile in profiles.items():
+            self._profiles[name] = self._profiles[name] + profile if name in self._profiles else profile
+
+
+def _named(fields: Sequence[Field], prefix: str = "") -> Iterator[tuple[str, Field]]:
+    for field in fields:
+        yield prefix + field.name, field
+        yield from _named(field.columns, f"{prefix}{field.name}.")
+
+
+def _profiles(
+    fields: Sequence[Field], records: list[Record], sampled: int, prefix: str = ""
+) -> Iterator[tuple[str, Profile]]:
+    for field in fields:
+        values = [record[field.name] for record in records]
+        yield prefix + field.name, profile_of(values, field.many or bool(field.columns), bool(field.columns), sampled)
+        if field.columns:
+            rows = [row for table in values for row in table]
+            yield from _profiles(field.columns, rows, sampled, f"{prefix}{field.name}.")
