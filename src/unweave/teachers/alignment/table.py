@@ -1,0 +1,118 @@
+"""Aligning a list's records into a table: merge, align, split, and align again."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from unweave.page.page import Page
+from unweave.page.text import fold
+from unweave.teachers.alignment.columns import Column, shared
+from unweave.teachers.alignment.records import Record
+from unweave.teachers.alignment.repeats import gather_lists
+from unweave.teachers.alignment.shifting import shift
+from unweave.teachers.alignment.similarity import PIECE_WEIGHTS, WEIGHTS, Similarities, similarity
+from unweave.teachers.alignment.splitting import listed, pieces, trimmed
+from unweave.teachers.alignment.units import Reader, Unit
+
+MOST_RECORDS = 60
+"""More are not aligned: the rules that these teach read the rest."""
+MOST_UNITS = 1000
+MOST_UNITS_A_RECORD = 200
+_LEAST_RECORDS = 8
+_LEAST_FILL = 0.06
+_SAME = 0.9
+_SPOKEN_ONLY = re.compile(r"sr-only|visually-?hidden|screen-?reader")
+
+
+@dataclass
+class Table:
+    records: list[Record]
+    columns: list[Column]
+
+
+def align(pages: Sequence[Page], records: Sequence[Record], query_words: Iterable[str] = ()) -> Table:
+    records = [records[number] for number in _sample(len(records), MOST_RECORDS)]
+    reader = Reader(records, query_words)
+    rows = [row[:MOST_UNITS_A_RECORD] for row in gather_lists([reader.units(record) for record in records])]
+    affordable = max(_LEAST_RECORDS, MOST_UNITS * len(rows) // max(1, sum(map(len, rows))))
+    kept = _sample(len(rows), affordable)
+    records, rows = [records[number] for number in kept], [rows[number] for number in kept]
+    columns = _shifted(pages, dict(enumerate(rows)), WEIGHTS)
+    _note_template_text(columns, rows)
+    columns = [part for column in columns if _is_data(column, len(rows)) for part in refined(pages, column)]
+    columns = without_copies([column for column in columns if _is_data(column, len(rows))])
+    return Table(records, sorted(columns, key=lambda column: column.kind != "text"))
+
+
+def _sample(count: int, most: int) -> list[int]:
+    """Evenly spaced, but not in step with a grid or with rows that alternate."""
+    if count <= most:
+        return list(range(count))
+    step = count / most
+    return [min(count - 1, int(number * step) + number % int(step)) for number in range(most)]
+
+
+def _shifted(pages: Sequence[Page], rows: dict[int, list[Unit]], weights: Similarities) -> list[Column]:
+    numbers, units = list(rows), [unit for row in rows.values() for unit in row]
+    if not units:
+        return []
+    groups = shift(similarity(pages, list(rows.values()), weights), [len(row) for row in rows.values()])
+    return [Column({numbers[row]: units[unit] for row, unit in group.items()}) for group in groups]
+
+
+def refined(pages: Sequence[Page], column: Column, depth: int = 2) -> list[Column]:
+    """The column without its template words; or, if it is a composite, its pieces' columns."""
+    cut = pieces(column) if depth else None
+    if cut is None:
+        return [listed(trimmed(column))]
+    sizes = {len(row) for row in cut.values()}
+    if len(sizes) == 1 and not any(unit.label for row in cut.values() for unit in row):
+        parts = [Column({row: units[at] for row, units in cut.items()}) for at in range(sizes.pop())]
+    else:
+        parts = _shifted(pages, cut, PIECE_WEIGHTS)
+    parts[0].before = column.before
+    return [each for part in parts for each in refined(pages, replace(part, is_piece=True), depth - 1)]
+
+
+def _note_template_text(columns: list[Column], rows: list[list[Unit]]) -> None:
+    template = {unit for column in columns if _is_template(column) for unit in column.units}
+    before: dict[Unit, str] = {}
+    after: dict[Unit, str] = {}
+    for row in rows:
+        texts = [unit for unit in row if unit.kind == "text"]
+        for unit, following in zip(texts, texts[1:]):
+            before[following] = unit.text if unit in template else ""
+            after[unit] = following.text if following in template else ""
+    for column in columns:
+        column.before = shared((before.get(unit, "") for unit in column.units), 0.7)
+        column.after = shared((after.get(unit, "") for unit in column.units), 0.5)
+
+
+def _is_template(column: Column) -> bool:
+    """One text all the way down, but for a plural or a label's colon."""
+    texts = {fold(item.text).rstrip(":").removesuffix("s") for unit in column.units for item in (unit, *unit.more)}
+    introduces = sum(text.endswith((":", " by", " By")) for text in column.texts) >= 0.9 * len(column.cells)
+    return len(texts) == 1 or (introduces and 2 * len(texts) <= len(column.cells))
+
+
+def _is_data(column: Column, rows: int) -> bool:
+    if len(column.cells) < max(2, _LEAST_FILL * rows) or _is_template(column):
+        return False
+    if _SPOKEN_ONLY.search(" ".join(column.first.box.classes)) and not any(map(str.isdigit, column.first.text)):
+        return False
+    # A few images that serve many records are icons.
+    return column.kind != "image" or 3 * len(set(column.texts)) > len(column.cells)
+
+
+def without_copies(columns: list[Column]) -> list[Column]:
+    """Of columns that say the same, the fullest stays; of two links, the one that has words."""
+    kept: dict[Column, dict[int, list[str]]] = {}
+    for column in sorted(
+        columns, key=lambda c: (-len(c.cells), c.kind == "link" and c.first.box.start == c.first.box.end)
+    ):
+        values = {row: [fold(item.text) for item in (unit, *unit.more)] for row, unit in column.cells.items()}
+        same = Counter(other for other, known in kept.items() for row in values if known.get(row) == values[row])
+        if max(same.values(), default=0) < _SAME * len(values):
+            kept[column] = values
+    return [column for column in columns if column in kept]
