@@ -1,0 +1,120 @@
+"""Reading and cutting values, on Parsel's tree."""
+
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from unweave.page.attributes import IMAGE_SOURCES, resolve
+from unweave.page.text import BLOCKS, tidy
+
+try:
+    import re2 as patterns  # the wrapper's own engine, on which no pattern can hang: pip install google-re2
+except ImportError:
+    import re as patterns
+
+UNSEEN = {"script", "style", "template", "iframe", "noembed", "noframes", "noscript", "rp"}
+
+
+class Run:
+    """Neighbouring texts and elements taken as one. `anchor` is an element among them, or the one before them."""
+
+    def __init__(self, nodes: list[Any], anchor: Any) -> None:
+        self.nodes, self.anchor = nodes, anchor
+
+    def elements(self) -> list[Any]:
+        return [node for node in self.nodes if isinstance(getattr(node, "tag", None), str)]
+
+
+def element_of(place: Any) -> Any:
+    return [place.anchor, *place.elements()][-1] if isinstance(place, Run) else place.root
+
+
+def is_unseen(element: Any) -> bool:
+    style = element.get("style", "").lower().replace(": ", ":")
+    if element.tag in ("title", "desc") and next(element.iterancestors("svg"), None) is not None:
+        return True
+    return (
+        element.tag in UNSEEN or "hidden" in element.attrib or "display:none" in style or "visibility:hidden" in style
+    )
+
+
+def visible(places: Iterable[Any]) -> Iterator[Any]:
+    for place in places:
+        element = place.root if hasattr(place, "root") else place.anchor.getparent()
+        if not any(map(is_unseen, [element, *element.iterancestors()])):
+            yield place
+
+
+def contents(element: Any) -> list[Any]:
+    return [element.text or "", *(node for child in element for node in (child, child.tail or ""))]
+
+
+def lines(place: Any, edits: dict[Any, str | None] | None = None, preformatted: bool = False) -> str:
+    """The text as a person sees it, with a newline where a block ends. `edits` drop an element, or put text first."""
+    pieces, waiting = [], (contents(place.root) if hasattr(place, "root") else place.nodes)[::-1]
+    while waiting:
+        node = waiting.pop()
+        if isinstance(node, str):
+            pieces.append(node.replace("\n", "\0") if preformatted else node)
+        elif isinstance(node.tag, str) and not is_unseen(node) and (joint := (edits or {}).get(node, "")) is not None:
+            edge = "\0" if node.tag in BLOCKS else ""
+            waiting += [edge, *contents(node)[::-1], edge, joint]
+    return "\n".join(filter(None, map(tidy, "".join(pieces).split("\0"))))
+
+
+def text(places: Iterable[Any], hidden: bool = False, preformatted: bool = False) -> Iterator[str]:
+    return (lines(place, None, preformatted) for place in (places if hidden else visible(places)))
+
+
+def attribute(places: Iterable[Any], name: str, hidden: bool = False) -> Iterator[str]:
+    return (tidy(place.attrib.get(name, "")) for place in (places if hidden else visible(places)))
+
+
+def image(places: Iterable[Any], name: str, hidden: bool = False) -> Iterator[str]:
+    """An image's real address, wherever a lazily loaded one keeps it."""
+    for place in places if hidden else visible(places):
+        sources = (place.attrib.get(other, "") for other in (name, *IMAGE_SOURCES))
+        yield tidy(next((source for source in sources if source and not source.startswith("data:")), ""))
+
+
+def cut(
+    texts: Iterable[str],
+    line: int | str | None = None,
+    after: str = "",
+    before: str = "",
+    split: str = "",
+    part: int | None = None,
+) -> Iterator[str]:
+    """Each text's line, then what is between `after` and `before`, then its part."""
+    for whole in texts:
+        pieces = [whole] if line is None else whole.split("\n")
+        for piece in pieces[line : line + 1 or None] if isinstance(line, int) else pieces:
+            piece = piece.partition(after)[2] if after else piece
+            piece = piece.partition(before)[0] if before else piece
+            parts = piece.split(split) if split else [piece]
+            yield from parts[part : part + 1 or None] if split and part is not None else parts
+
+
+def matching(texts: Iterable[str], pattern: str) -> Iterator[str]:
+    """The first group of each text's first match, or the whole match."""
+    compiled = patterns.compile(pattern)
+    for found in filter(None, map(compiled.search, texts)):
+        yield found.group(min(compiled.groups, 1)) or ""
+
+
+def every(texts: Iterable[str]) -> list[str]:
+    return [value.strip().replace("\n", " ") for value in texts if value.strip()]
+
+
+def first(texts: Iterable[str]) -> str | None:
+    return next((value.strip().replace("\n", " ") for value in texts if value.strip()), None)
+
+
+def absolute(links: Iterable[str], response: Any, site: str = "") -> list[str]:
+    """Full addresses. `site` serves for a page that does not know its own."""
+    base = getattr(response, "url", None) or response.root.base_url or ""
+    if not base.startswith(("http://", "https://")):
+        base = response.css(
+            'link[rel="canonical"][href^="http"]::attr(href), meta[property="og:url"][content^="http"]::attr(content)'
+        ).get("")
+    base = resolve(response.xpath("/descendant::base[@href][1]/@href").get("").strip(), base) or site
+    return [resolve(link, base) for link in every(links)]
