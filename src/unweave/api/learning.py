@@ -1,32 +1,54 @@
 """Learning from examples."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from unweave.api.assemble import assemble, sample_pages
+from unweave.api.converting import Types, add_conversions, declared_types
 from unweave.api.methods import check_method, learner
+from unweave.api.models import apply_model
 from unweave.api.verify import verify
 from unweave.errors import InputError, LearningError
 from unweave.labels import Learned, Lesson
 from unweave.page.page import Page
-from unweave.teachers.examples import Example, fields_of, teach
+from unweave.teachers.examples import Example, fields_of, teach_all
 from unweave.wrapper.field import Field
 from unweave.wrapper.wrapper import Notice, Wrapper
 
 
-def learn(examples: Iterable[Example], pages: Iterable[Any] = (), method: str = "auto") -> Wrapper:
-    """Learn a wrapper from examples. `pages` are more of the site, unlabelled."""
-    examples = list(examples)
+def learn(
+    examples: Iterable[Example],
+    pages: Iterable[Any] = (),
+    method: str = "auto",
+    *,
+    types: Mapping[str, str] | None = None,
+    model: Any = None,
+) -> Wrapper:
+    """Learn a wrapper from examples. `pages` are more of the site, unlabelled.
+
+    `types` asks for conversions, as in `{"price": "money", "offers.date": "date"}`. `model` is a Pydantic model or a
+    dataclass that gives the fields' order, shapes and types.
+    """
+    check_method(method)
+    examples = [examples] if isinstance(examples, Example) else list(examples)
+    for other in (example for example in examples if not isinstance(example, Example)):
+        raise InputError(f"An example is an unweave.Example(page, values), not {type(other).__name__}.")
     fields = fields_of(example.record for example in examples)
     if not fields:
         raise InputError("There is nothing to learn from. Give at least one example with a value.")
-    return learn_lessons(fields, [teach(example, fields) for example in examples], sample_pages(pages), method)
+    fields, modelled = (fields, {}) if model is None else apply_model(model, fields)
+    declared = declared_types({**modelled, **(types or {})}, fields)
+    return learn_lessons(fields, teach_all(examples, fields, declared), sample_pages(pages), method, declared)
 
 
 def learn_lessons(
-    fields: Sequence[Field], lessons: Sequence[Lesson], pages: Sequence[Page] = (), method: str = "auto"
+    fields: Sequence[Field],
+    lessons: Sequence[Lesson],
+    pages: Sequence[Page] = (),
+    method: str = "auto",
+    types: Types | None = None,
 ) -> Wrapper:
     """Learn from labels that can be trusted. A rule that misses some gets a serious notice, and most, an error."""
     check_method(method)
@@ -36,9 +58,11 @@ def learn_lessons(
     learned_fields, notices, rivals = [], [], {}
     for field in fields:
         chosen, learned = _learn_field(field, lessons, pages, method)
-        learned_fields.append(chosen)
         rivals[field.name] = learned.rivals
         notices += [Notice(field.name, doubt) for doubt in learned.doubts] + _misses(chosen, lessons)
+        converted, remarks = add_conversions(chosen, lessons, pages, types or {})
+        learned_fields.append(converted)
+        notices += remarks
     wrapper = assemble(learned_fields, [lesson.page for lesson in lessons], pages)
     wrapper.notices, wrapper.rivals = notices, rivals
     return wrapper

@@ -1,15 +1,19 @@
 """The teacher for typed examples: every mention of each value becomes a label."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from unweave.errors import InputError, LearningError
 from unweave.labels import FieldPath, Label, Lesson, RowPath
-from unweave.page.mention import Mention, mention_at
+from unweave.page.mention import mention_at
 from unweave.page.responses import as_page
-from unweave.page.search import Finder
-from unweave.page.text import fold, shorten
+from unweave.page.text import fold
+from unweave.teachers.forms import Form, Missing, TypedFact, form_of, weight_of
+from unweave.values.conversion import Conversion
 from unweave.wrapper.field import Field, Record
+
+_MISSING_IN_FRAMES = ("nan", "NaN", "NaT", "<NA>")
 
 
 class Example:
@@ -52,7 +56,9 @@ def items_of(value: Any) -> list[Any]:
 
 
 def _is_blank(value: Any) -> bool:
-    return value is None or (isinstance(value, str) and not fold(value))
+    if isinstance(value, str):
+        return not fold(value)
+    return value is None or (not isinstance(value, (Mapping, list, tuple)) and str(value) in _MISSING_IN_FRAMES)
 
 
 def fields_of(records: Iterable[Mapping[str, Any]], path: FieldPath = ()) -> tuple[Field, ...]:
@@ -77,52 +83,72 @@ def _field(name: str, given: list[Any], path: FieldPath) -> Field:
     return Field(name, any(isinstance(value, (list, tuple)) for value in given), fields_of(rows, path))
 
 
+def teach_all(
+    examples: Sequence[Example], fields: Sequence[Field], types: Mapping[FieldPath, Conversion] | None = None
+) -> list[Lesson]:
+    """A lesson for each example. Whether a field is converted is decided once, from all of its examples."""
+    given = defaultdict(list)
+    for example in examples:
+        for path, value in _values(example.record, fields, ()):
+            given[path].append((example.page, value))
+    forms = {path: form_of(values, (types or {}).get(path)) for path, values in given.items()}
+    return [_Teaching(example, forms).teach(fields) for example in examples]
+
+
 def teach(example: Example, fields: Sequence[Field]) -> Lesson:
-    lesson = Lesson(example.page, [], complete={tuple(name.split(".")) for name in example.complete})
-    lesson.complete |= {(name,) for name in example.complete}
-    _label_record(example, lesson, example.record, example.picked, fields, (), ())
-    paths = {".".join(path): path for field in fields for path, _ in field.leaves()}
-    for name, addresses in example.rejected.items():
-        if name in paths:
-            lesson.labels += [Label(mention_at(example.page, at), paths[name], weight=-1.0) for at in addresses]
-    return lesson
+    return teach_all([example], fields)[0]
 
 
-def _label_record(
-    example: Example,
-    lesson: Lesson,
-    record: Mapping[str, Any],
-    picked: Any,
-    fields: Sequence[Field],
-    table: FieldPath,
-    row: RowPath,
-) -> None:
+def _values(record: Mapping[str, Any], fields: Sequence[Field], table: FieldPath) -> Iterator[tuple[FieldPath, Any]]:
     for field in fields:
-        if field.name not in record:
-            continue
-        path, given = (*table, field.name), record[field.name]
-        picks = picked.get(field.name) if isinstance(picked, dict) else None
-        picks = picks if isinstance(picks, list) else [picks]
-        if not items_of(given):
-            lesson.absent.add((path, row))
-        for number, value in enumerate(given if isinstance(given, (list, tuple)) else [given]):
-            pick = picks[number] if number < len(picks) else None
-            if _is_blank(value):
+        path = (*table, field.name)
+        for value in items_of(record.get(field.name)):
+            yield from _values(value, field.columns, path) if field.columns else [(path, value)]
+
+
+class _Teaching:
+    def __init__(self, example: Example, forms: Mapping[FieldPath, Form]) -> None:
+        self.example, self.page, self.forms = example, example.page, forms
+        complete = {path for name in example.complete for path in ((name,), tuple(name.split(".")))}
+        self.lesson = Lesson(example.page, [], complete=complete)
+
+    def teach(self, fields: Sequence[Field]) -> Lesson:
+        self._label_record(self.example.record, self.example.picked, fields, (), ())
+        paths = {".".join(path): path for field in fields for path, _ in field.leaves()}
+        for name, addresses in self.example.rejected.items():
+            if name in paths:
+                self.lesson.labels += [Label(mention_at(self.page, at), paths[name], weight=-1.0) for at in addresses]
+        return self.lesson
+
+    def _label_record(
+        self, record: Mapping[str, Any], picked: Any, fields: Sequence[Field], table: FieldPath, row: RowPath
+    ) -> None:
+        for field in fields:
+            if field.name not in record:
                 continue
-            if field.columns:
-                _label_record(example, lesson, value, pick, field.columns, path, (*row, number))
-            elif isinstance(pick, str):
-                lesson.labels.append(Label(mention_at(example.page, pick), path, row, number, picked=True))
-            else:
-                lesson.labels += [Label(mention, path, row, number) for mention in _mentions(example, path, value)]
+            path, given = (*table, field.name), record[field.name]
+            picks = picked.get(field.name) if isinstance(picked, dict) else None
+            picks = picks if isinstance(picks, list) else [picks]
+            if not items_of(given):
+                self.lesson.absent.add((path, row))
+            for number, value in enumerate(given if isinstance(given, (list, tuple)) else [given]):
+                pick = picks[number] if number < len(picks) else None
+                if _is_blank(value):
+                    continue
+                if field.columns:
+                    self._label_record(value, pick, field.columns, path, (*row, number))
+                else:
+                    self._label_value(value, pick, path, row, number)
 
-
-def _mentions(example: Example, path: FieldPath, value: Any) -> list[Mention]:
-    finder = example.page.view(Finder)
-    text = str(value).lower() if isinstance(value, bool) else str(value)
-    if found := finder.find(text):
-        return found
-    problem = example.explain(f'the {".".join(path)} "{shorten(text)}" is not on {example.page.name}.')
-    nearest = finder.nearest(text)
-    hint = f'The nearest text there is "{shorten(nearest.text)}" (in {nearest.describe()}). ' if nearest else ""
-    raise LearningError(f"{problem}\n{hint}Correct the example, or leave the value empty if the page has none.")
+    def _label_value(self, value: Any, pick: Any, path: FieldPath, row: RowPath, number: int) -> None:
+        form, picked = self.forms[path], isinstance(pick, str)
+        try:
+            mentions, wanted = (
+                form.picked(self.page, value, mention_at(self.page, pick)) if picked else form.find(self.page, value)
+            )
+        except Missing as missing:
+            raise LearningError(self.example.explain(f"the {'.'.join(path)} {missing}")) from None
+        fact = TypedFact(number, wanted) if wanted else number
+        for mention in mentions:
+            weight = 1.0 if picked or wanted else weight_of(mention, value)
+            self.lesson.labels.append(Label(mention, path, row, fact, weight, picked))

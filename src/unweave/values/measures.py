@@ -70,9 +70,11 @@ UNITS = {
 }
 # A measure may go on in the next smaller unit.
 _NEXT = {"foot": "inch", "pound": "ounce", "day": "hour", "hour": "minute", "minute": "second"}
+_HOW_MANY_OF_NEXT = {"foot": 12, "pound": 16, "day": 24, "hour": 60, "minute": 60}
 _UNIT = "|".join(map(re.escape, sorted(UNITS, key=len, reverse=True)))
 _TERM = re.compile(
     rf"(?P<minus>(?<![\w-])[-−])?{START}(?<![/⁄])(?P<digits>{UNSIGNED}){END}[ -]?(?P<unit>(?i:{_UNIT}))(?![^\W\d_])"
+    r"(?!(?<=[\d -][Ii]n)[ -](?:\d|[^\W\d_]{2}))"  # 3 in stock, 1 in 4
 )
 _BETWEEN_TERMS = re.compile(r"\.?,? ?(?:and )?")
 _BARE_REST = re.compile(r" ?([0-5]?\d)(?![\w.,:/-]| \w)")
@@ -130,3 +132,14 @@ def measure_readings(text: str, decimal: str = "") -> list[Terms]:
         return []
     (start, end), readings = found[0]
     return [] if any(map(str.isnumeric, text[:start] + text[end:])) else readings
+
+
+def totals(terms: Terms) -> dict[str, Decimal]:
+    """The whole measure in its last unit and, for hours, in minutes too: what a user would type for it."""
+    total, unit = terms[0]
+    for amount, wanted in terms[1:]:
+        while unit != wanted:
+            total, unit = total * _HOW_MANY_OF_NEXT[unit], _NEXT[unit]
+        total += amount
+    others = {"hour": {"minute": total * 60}, "second": {"minute": total / 60}}
+    return {unit: total} | others.get(unit, {})

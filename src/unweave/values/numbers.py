@@ -48,6 +48,8 @@ def number_readings(text: str, decimal: str = "") -> list[Decimal]:
     found = _NUMBER.search(text)
     if found is None or _MORE_OF_A_NUMBER.search(text, found.end()) or _MORE_OF_A_NUMBER.search(text, 0, found.start()):
         return []
+    if found["scale"] == "B" and not any(sign in text for sign in CURRENCY_SIGNS):  # bytes, or flat 4B
+        return []
     power = _SCALES[found["scale"].strip()] if found["scale"] else int(found["exponent"] or 0)
     readings = []
     for mark in decimal or ("." if _COMMA_GROUPS.search(text) else ".,"):

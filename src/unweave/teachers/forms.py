@@ -1,0 +1,123 @@
+"""The form that a field's examples are given in: as the page has them, or as the user wants them back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from unweave.page.attributes import URL_ATTRIBUTES, is_absolute, resolve
+from unweave.page.mention import Mention
+from unweave.page.page import Page
+from unweave.page.search import Finder
+from unweave.page.text import fold, shorten
+from unweave.teachers.typed import mentions_converting_to, mentions_meaning
+from unweave.values.conversion import DATED, NUMERIC, Conversion
+from unweave.values.wanted import Wanted, means, wanted_value
+
+_OTHER_CASE = 0.5
+_SPREADSHEET_DIGITS = 11  # longer numbers are shown, and saved as CSV, in rounded form
+
+
+class TypedFact(NamedTuple):
+    """The `fact` of labels whose text is to be converted."""
+
+    number: int
+    wanted: Wanted
+
+
+class Missing(Exception):
+    """A value is not on its page. The message goes on from the field's name."""
+
+
+@dataclass(frozen=True)
+class Form:
+    converted: bool
+    declared: Conversion | None
+
+    def find(self, page: Page, value: Any) -> tuple[list[Mention], Wanted | None]:
+        """The value's mentions and, if they are to be converted, to what."""
+        if self.converted:
+            found, wanted = self._meaning(page, value)
+        else:
+            found, wanted = page.view(Finder).find(as_text(value)) or self._respelt(page, value), None
+        if not found:
+            raise Missing(_not_there(page, value))
+        return self._resolved(page, found), wanted
+
+    def picked(self, page: Page, value: Any, mention: Mention) -> tuple[list[Mention], Wanted | None]:
+        """The picked mention. It takes the value's text if that is another reading of the place, such as a full URL."""
+        wanted = wanted_value(value) if self.converted else None
+        if wanted and means(mention.text, wanted):
+            return [mention], wanted
+        if fold(mention.text) != fold(as_text(value)):
+            others = self._meaning(page, value)[0] if wanted else page.view(Finder).find(as_text(value))
+            here = (one for one in others if (one.node, one.attribute) == (mention.node, mention.attribute))
+            mention = next((one for one in here if one.path == mention.path), mention)
+        return self._resolved(page, [mention]), wanted
+
+    def _meaning(self, page: Page, value: Any) -> tuple[list[Mention], Wanted | None]:
+        wanted = wanted_value(value)
+        found = mentions_meaning(page, wanted, self.declared) if wanted else []
+        if not found and wanted and wanted.type == "date" and str(wanted.value).endswith("-01"):
+            wanted = Wanted("month", str(wanted.value)[:7])  # a spreadsheet makes June 2010 the first of June
+            found = mentions_meaning(page, wanted)
+        return found, wanted
+
+    def _respelt(self, page: Page, value: Any) -> list[Mention]:
+        found = []
+        if self.declared and self.declared.type in ("isbn", "phone"):
+            found = mentions_converting_to(page, as_text(value), self.declared)
+        return found or ([] if isinstance(value, str) else self._meaning(page, value)[0])
+
+    def _resolved(self, page: Page, found: list[Mention]) -> list[Mention]:
+        """Asking for the type url is the same as typing the full address."""
+        if not self.declared or self.declared.type != "url" or self.declared.apply(found[0].text):
+            return found
+        links = [one for one in found if one.attribute in URL_ATTRIBUTES] or found
+        resolved = [replace(one, text=resolve(one.text, page.base_url)) for one in links]
+        if not is_absolute(resolved[0].text):
+            raise Missing(
+                f'"{shorten(found[0].text)}" cannot become a URL, because {page.name} does not say where it came from. '
+                "Give the full address as the example, or the page's own in _url."
+            )
+        return resolved
+
+
+def form_of(given: Sequence[tuple[Page, Any]], declared: Conversion | None) -> Form:
+    """A field is converted if all its examples are numbers, or all dates, and not all are text that is on its page."""
+    wanted = [wanted_value(value) for _, value in given]
+    families = {one and _family(one.type) for one in wanted}
+    if len(families) > 1 or None in families or (declared and _family(declared.type) not in families):
+        return Form(False, declared)
+    as_typed = all(isinstance(value, str) and page.view(Finder).find(value) for page, value in given)
+    return Form(not as_typed, declared)
+
+
+def _family(type: str) -> str:
+    return "number" if type in NUMERIC else "date" if type in DATED else type
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, bool):
+        return str(value).lower()
+    return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
+
+
+def weight_of(mention: Mention, value: Any) -> float:
+    """A mention in the example's own letter case is the likelier one."""
+    typed, shown = ("".join(filter(str.isalpha, text)) for text in (as_text(value), mention.text))
+    return _OTHER_CASE if typed != shown and typed.casefold() == shown.casefold() else 1.0
+
+
+def _not_there(page: Page, value: Any) -> str:
+    wanted = wanted_value(value)
+    text = str(wanted.value) if wanted and not wanted.is_number else as_text(value)
+    nearest = page.view(Finder).nearest(text)
+    hint = f'The nearest text there is "{shorten(nearest.text)}" (in {nearest.describe()}). ' if nearest else ""
+    if (wanted and wanted.is_number and len(text) > _SPREADSHEET_DIGITS) or "E+" in text:
+        hint += "If a spreadsheet made a number of a code, format the column as text and enter the code again. "
+    return (
+        f'"{shorten(text)}" is not on {page.name}.\n'
+        f"{hint}Correct the example, or leave the value empty if the page has none."
+    )
