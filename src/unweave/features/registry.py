@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
-from typing import Literal, get_args
+from typing import Literal, TypeVar, get_args
 
 from unweave.errors import InputError
 from unweave.page.dom import Scope
@@ -11,6 +11,7 @@ from unweave.page.page import Page
 
 Value = str | float | frozenset[str] | None
 Read = Callable[[Page, Scope], Value]
+_Read = TypeVar("_Read", bound=Read)
 Kind = Literal["word", "words", "flag", "number"]
 Group = Literal["name", "label", "context", "font", "nearby", "position", "shape"]
 
@@ -39,13 +40,13 @@ class Feature:
 _features: dict[str, Feature] = {}
 
 
-def feature(kind: Kind, group: Group = "name", key: Callable[[str], str] | None = None) -> Callable[[Read], Read]:
+def feature(kind: Kind, group: Group = "name", key: Callable[[str], str] | None = None) -> Callable[[_Read], _Read]:
     """Add the decorated function of a page and a node to the catalogue, under the function's name."""
     for given, choices in ((kind, get_args(Kind)), (group, get_args(Group))):
         if given not in choices:
             raise InputError(f"A feature cannot be declared as {given!r}. Choose one of {', '.join(choices)}.")
 
-    def add(read: Read) -> Read:
+    def add(read: _Read) -> _Read:
         known = _features.get(read.__name__)
         if known and known.read.__module__ != read.__module__:
             raise InputError(f"{known.read.__module__} already has a feature {known.name!r}. Rename the function.")

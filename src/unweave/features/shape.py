@@ -7,10 +7,17 @@ from unweave.features.nodes import text
 from unweave.features.registry import feature
 from unweave.page.dom import Scope
 from unweave.page.page import Page
+from unweave.values.recognizers import kind_of
 
 _SAMPLE = 400  # the start of a long text shows its make-up well enough
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|\S")
 _OUTLINE_TOKENS = 8
+
+
+@feature("word", "shape")
+def value_type(page: Page, node: Scope) -> str:
+    """What the whole text is recognized as, such as `money`, `date` or `number`; else `text`."""
+    return kind_of(_sample(page, node))
 
 
 @feature("word", "shape")

@@ -1,0 +1,102 @@
+"""From a dataset to readable clauses: run Yebra on a widening catalogue, and tidy the decision list."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from unweave.learners.yebra import fragility
+from unweave.learners.yebra.algorithms import Classifier, Flags, yebra
+from unweave.learners.yebra.splits import Split
+from unweave.learners.yebra.vectors import Column, Dataset
+from unweave.wrapper.conditions import Clause, Condition
+
+_MOST_TESTS = 24  # a longer rule only lists its examples
+_NEGATION = 0.5
+_FURTHER_TEST = 0.35
+
+
+class _Test(NamedTuple):
+    column: Column
+    threshold: float
+    met: bool
+
+    def results(self) -> Flags:
+        return np.asarray((self.column.values > self.threshold) == self.met, np.bool_)
+
+    def condition(self) -> Condition:
+        plain = self.column.condition
+        if self.column.is_numeric:
+            plain = Condition(plain.feature, "above", round(self.threshold, 3), plain.of)
+        return plain if self.met else plain.negated()
+
+
+_List = list[tuple[list[_Test], bool]]
+
+
+class Fit(NamedTuple):
+    clauses: tuple[Clause, ...]
+    errors: int
+    cost: float
+    fragile: bool
+
+
+def fit(dataset: Dataset, budget: float) -> Fit | None:
+    """The first perfect rule as the catalogue widens, or else the one with fewest errors. No test exceeds `budget`."""
+    best: Classifier | None = None
+    for ceiling in fragility.CEILINGS:
+        found = yebra(dataset, min(ceiling, budget))
+        if best is None or found.errors < best.errors:
+            best = found
+        if not best.errors or ceiling >= budget:
+            break
+    assert best is not None
+    decisions = _folded([(_tests(best, rule.tests), rule.verdict == 0) for rule in best.rules])
+    if not decisions or sum(len(tests) for tests, _ in decisions) > _MOST_TESTS:
+        return None
+    decisions = _pruned(decisions, dataset.classes)
+    tests = [test for tests, _ in decisions for test in tests]
+    costs = sorted((test.column.cost + _NEGATION * (not test.met) for test in tests), reverse=True)
+    cost = sum(costs[:1]) + _FURTHER_TEST * sum(costs[1:]) + len(decisions) - 1
+    clauses = tuple(Clause(tuple(test.condition() for test in tests), take) for tests, take in decisions)
+    return Fit(clauses, _errors(decisions, dataset.classes), cost, sum(costs[:1]) > fragility.FRAGILE)
+
+
+def _tests(classifier: Classifier, path: tuple[tuple[Split, int], ...]) -> list[_Test]:
+    return [_Test(classifier.columns[split.column], split.threshold or 0.5, bool(branch)) for split, branch in path]
+
+
+def _folded(decisions: _List) -> _List:
+    """The same list with "not if A; else if B" said as "if not A and B", and no refusals at its end."""
+    folded: _List = []
+    required: list[_Test] = []
+    for tests, take in decisions:
+        if not take and len(tests) == 1:
+            required.append(tests[0]._replace(met=not tests[0].met))
+        else:
+            folded.append(([*required, *tests] if take else tests, take))
+    while folded and not folded[-1][1]:
+        folded.pop()
+    return folded
+
+
+def _pruned(decisions: _List, classes: Flags) -> _List:
+    """Without the tests that early, small training sets called for and the whole dataset does not need."""
+    errors = _errors(decisions, classes)
+    for number, (tests, take) in enumerate(decisions):
+        for test in sorted(tests, key=lambda test: -test.column.cost):
+            shorter = [*decisions]
+            shorter[number] = ([kept for kept in decisions[number][0] if kept is not test], take)
+            if _errors(shorter, classes) <= errors:
+                decisions = shorter
+    for decision in reversed(decisions):
+        shorter = [kept for kept in decisions if kept is not decision]
+        if shorter and _errors(shorter, classes) <= errors:
+            decisions = shorter
+    return [(sorted(tests, key=lambda test: test.column.cost), take) for tests, take in decisions]
+
+
+def _errors(decisions: _List, classes: Flags) -> int:
+    taken = np.zeros(len(classes), bool)
+    for tests, take in reversed(decisions):
+        taken[np.all([np.ones(len(classes), bool), *(test.results() for test in tests)], axis=0)] = take
+    return int((taken != classes).sum())

@@ -1,0 +1,114 @@
+"""Learning rows: one classifier finds them, and one for each column works inside a row."""
+
+from collections.abc import Callable, Sequence
+
+from msgspec.structs import replace
+
+from unweave.features import nodes_among
+from unweave.labels import FieldPath
+from unweave.learners.selector.candidates import anchor_node, holds
+from unweave.learners.selector.names import Namer
+from unweave.learners.selector.samples import Sample, Start, sample_of, spread
+from unweave.learners.selector.values import Choice
+from unweave.learners.yebra.boundaries import MOST_ROWS, Cluster, Layout, layouts
+from unweave.learners.yebra.cases import labelled, look_alikes
+from unweave.learners.yebra.clauses import fit
+from unweave.learners.yebra.vectors import Case, Dataset
+from unweave.page.dom import Scope
+from unweave.page.outline import document_order, first_node
+from unweave.page.text import is_hidden
+from unweave.wrapper.conditions import Conditions
+from unweave.wrapper.field import Field
+from unweave.wrapper.select import Select
+
+LearnColumn = Callable[[Field, FieldPath, Sequence[Sample], Sequence[Start]], Choice]
+
+_UNLABELLED_ROWS = 24
+
+
+def learn_rows(
+    field: Field, path: FieldPath, samples: Sequence[Sample], others: Sequence[Start], namer: Namer, learn: LearnColumn
+) -> Choice:
+    """The first layout under which every labelled cell is reproduced, or else the best."""
+    choices = []
+    for layout in layouts(field, path, list(samples)):
+        hidden = all(map(is_hidden, layout.nodes.values()))
+        cases = [case for sample in samples for case in _cases(layout, sample, path, hidden)]
+        found = fit(Dataset(cases, namer), float("inf")) if any(case.positive for case in cases) else None
+        if found is None:
+            continue
+        finder = Conditions(layout.among, found.clauses, Select(hidden=hidden), runs_on=layout.runs_on)
+        choices.append(_with_columns(Choice((), found.cost), finder, layout, field, path, samples, others, learn))
+        if not choices[-1].errors:
+            break
+    return min(choices, key=lambda choice: choice.errors, default=Choice())
+
+
+def _cases(layout: Layout, sample: Sample, path: FieldPath, hidden: bool) -> list[Case]:
+    clusters = [cluster for cluster in layout.nodes if cluster.sample is sample]
+    given = [layout.nodes[cluster] for cluster in clusters]
+    listed = len(sample.lesson.rows(path, sample.row))
+    if sample.optional or (listed and not given):
+        return []
+    nodes = [node for node in nodes_among(sample.scope, layout.among) if node not in given]
+    others = [node for node in nodes if hidden or not is_hidden(node)]
+    if sample.complete and listed == len(given):
+        return labelled(sample, given, [], others)
+    barred = _within_rows(layout, clusters, others) if layout.runs_on else set()
+    alike = look_alikes(sample.page, given, [node for node in others if node not in barred], rows=True) if given else []
+    # A sibling of a row may be a row that lacks most columns, or a spacer: its cells will tell.
+    beside = set() if layout.runs_on else {node.parent for node in given}
+    spared = {*alike, *(node for node in others if node.parent in beside)}
+    sure = [] if layout.runs_on and barred else alike
+    return labelled(sample, given, sure, [node for node in others if node not in spared])
+
+
+def _within_rows(layout: Layout, clusters: list[Cluster], nodes: list[Scope]) -> set[Scope]:
+    """The nodes that stand between a labelled row's start and its last mention, and so start no row."""
+    barred: set[Scope] = set()
+    for cluster in clusters:
+        order = cluster.sample.page.view(document_order)
+        first, last = order[first_node(layout.nodes[cluster])], max(order[line[-1]] for line in cluster.lines)
+        barred |= {node for node in nodes if first < order[first_node(node)] <= last}
+    return barred
+
+
+def _with_columns(
+    choice: Choice,
+    finder: Conditions,
+    layout: Layout,
+    field: Field,
+    path: FieldPath,
+    samples: Sequence[Sample],
+    others: Sequence[Start],
+    learn: LearnColumn,
+) -> Choice:
+    found = {sample: {first_node(row): row for row in finder.rows(sample.page, sample.scope)} for sample in samples}
+    taken = {c: found[c.sample].pop(first_node(node), None) for c, node in layout.nodes.items()}
+    rows = {cluster: row for cluster, row in taken.items() if row is not None}
+    rest = [(sample, row) for sample in samples for row in found[sample].values()]
+    unlabelled: list[Start] = [(sample.page, row) for sample, row in rest]
+    unlabelled += [(page, row) for page, scope in others[:6] for row in finder.rows(page, scope)]
+    expected = sum(min(len(sample.lesson.rows(path, sample.row)), MOST_ROWS) for sample in samples)
+    cells, choice.errors = {}, (expected - len(rows)) * len(field.columns)
+    for column in field.columns:
+        inner = (*path, column.name)
+        given = [sample_of(cluster.sample.lesson, row, inner, cluster.row) for cluster, row in rows.items()]
+        learned = learn(
+            column, inner, [*filter(None, given), *_rejections(rest, inner)], spread(unlabelled, _UNLABELLED_ROWS)
+        )
+        cells[column.name] = learned.rules
+        choice.cost += 0.5 * learned.cost / len(field.columns)
+        choice.errors += learned.errors if learned.rules else len(rows)
+    choice.rules = (replace(finder, cells=cells),)
+    return choice
+
+
+def _rejections(rows: list[tuple[Sample, Scope]], path: FieldPath) -> list[Sample]:
+    """Unlabelled rows in which a mention was rejected: the column may give anything there but that."""
+    found = []
+    for sample, row in rows:
+        nodes = (anchor_node(sample.page, label.mention) for label in sample.lesson.rejected(path))
+        if any(node is not None and holds(row, node) for node in nodes):
+            found.append(sample_of(sample.lesson, row, path, (-1,)))  # a row of which the labels say nothing else
+    return list(filter(None, found))

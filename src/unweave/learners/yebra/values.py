@@ -1,0 +1,130 @@
+"""Learning a value or a list: choose among the rival mentions, and let Yebra tell the chosen nodes from the rest."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from unweave.features import LINE
+from unweave.learners.selector import costs
+from unweave.learners.selector.candidates import Proposer, place_cost
+from unweave.learners.selector.samples import Sample, Wanted
+from unweave.learners.selector.search import Search, Tried
+from unweave.learners.yebra.cases import Marking, list_cases, presumed_cases, value_cases
+from unweave.learners.yebra.clauses import fit
+from unweave.learners.yebra.places import Place, distance, places_of
+from unweave.learners.yebra.vectors import Case, Dataset
+from unweave.page.dom import Scope
+from unweave.page.mention import Mention
+from unweave.page.outline import Outline
+from unweave.page.text import fold, is_hidden
+from unweave.wrapper.conditions import Conditions
+from unweave.wrapper.select import Select
+
+MOST_MARKINGS = 10
+_MENTIONS_A_VALUE = 40
+_READINGS_A_PLACE = 6
+_MARGIN = 1.0
+_UNLIKE_NODES = 0.5
+_WIDER_NODE = 0.1
+_LINE = 0.3
+
+
+class NodeSearch(Search):
+    """The selector learner's search over samples, with rules that Yebra makes in place of locators."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        self._places: dict[tuple[Sample, int], dict[str, list[Scope]]] = {}
+
+    def _explore(self, samples: Sequence[Sample], seed: Sample, wanted: Wanted, tried: list[Tried]) -> list[Tried]:
+        markings: dict[Any, Marking] = {}
+        for marking in sorted(self._markings(samples, seed, wanted), key=lambda marking: marking.cost):
+            markings.setdefault((marking.among, *map(tuple, marking.positives.values())), marking)
+        for marking in list(markings.values())[:MOST_MARKINGS]:
+            for cases in self._datasets(marking, bool(seed.row)):
+                budget = min(map(_total, tried), default=float("inf")) + _MARGIN - marking.cost
+                found = fit(Dataset(cases, self.namer), budget) if budget > _MARGIN else None
+                if found is None:
+                    continue
+                rule = Conditions(marking.among, found.clauses, marking.read)
+                attempt = Tried(rule, marking.mention, marking.cost - _missed(marking) + found.cost, [])
+                if all(rule != other.rule for other in tried) and self._try(attempt, samples, float("inf")):
+                    tried.append(attempt)
+        return tried
+
+    def _datasets(self, marking: Marking, in_row: bool) -> Iterator[list[Case]]:
+        if self.field.many:
+            yield list_cases(marking)
+            return
+        strict = value_cases(marking, first_wins=False)
+        yield strict + (presumed_cases(marking, self.others) if in_row else [])
+        if len(lenient := value_cases(marking, first_wins=True)) < len(strict):
+            yield lenient
+
+    def _markings(self, samples: Sequence[Sample], seed: Sample, wanted: Wanted) -> Iterator[Marking]:
+        """For each way to read the seed's value, the most similar nodes that give the other values that way."""
+        for base, mention in self._mentions(seed, wanted):
+            for level, (among, node) in enumerate(places_of(seed.page, seed.scope, mention)):
+                for cost, read in self._readings(seed, mention, node):
+                    extra = _WIDER_NODE * level * (-0.2 if self.field.many else 1) + _LINE * (among == LINE)
+                    marking = Marking(among, read, {}, base + cost + extra, mention)
+                    apart = [gap for sample in samples for gap in self._mark(marking, sample, seed, node)]
+                    if apart:
+                        marking.cost += _UNLIKE_NODES * sum(apart) / len(apart) + _missed(marking)
+                        yield marking
+
+    def _readings(self, seed: Sample, mention: Mention, node: Scope) -> list[tuple[float, Select]]:
+        proposer = Proposer(self.namer, seed.page, seed.scope, self.field.many)
+        if mention.attribute:
+            found = [(cost, Select(attribute=mention.attribute, **how)) for cost, how in proposer.readings(mention)]
+        else:
+            found = proposer.read(mention, node, *seed.page.view(Outline).range_of(mention))
+        cheapest = sorted(found, key=lambda reading: reading[0])[:_READINGS_A_PLACE]
+        return [(cost, replace(read, hidden=is_hidden(node))) for cost, read in cheapest]
+
+    def _mark(self, marking: Marking, sample: Sample, seed: Sample, model: Scope) -> list[float]:
+        """Choose the sample's positives, and give each one's distance from the model."""
+        chosen: dict[Scope, float] = {}
+        given: dict[Scope, list[str]] = {}
+        for wanted in () if sample.optional else sample.wanted:
+            nodes = self._nodes(sample, wanted).get(marking.among, [])
+            for node in nodes:
+                if node not in given:
+                    matches = marking.read.read(sample.page, (node,), self.field.many)
+                    given[node] = [fold(match.mention.text) for match in matches]
+            gaps = {
+                n: distance(seed.page, model, sample.page, n) for n in nodes if not wanted.keys.isdisjoint(given[n])
+            }
+            if not gaps:
+                marking.missed += 1 / len(sample.wanted)
+                continue
+            best = min(gaps, key=gaps.__getitem__)
+            given[best].remove(next(key for key in given[best] if key in wanted.keys))  # a repeated value stands twice
+            chosen[best] = gaps[best]
+        marking.positives[sample] = list(chosen)
+        return list(chosen.values())
+
+    def _nodes(self, sample: Sample, wanted: Wanted) -> dict[str, list[Scope]]:
+        """The nodes that show a value, by their sort."""
+        key = (sample, id(wanted.labels))
+        if key not in self._places:
+            mentions = [label.mention for label in wanted.labels if label.picked] or wanted.mentions
+            if sample.row:
+                mentions = [mention for mention in mentions if places_of(sample.page, sample.scope, mention)]
+            mentions.sort(key=lambda mention: place_cost(mention) + 2 * (mention.span is not None))
+            places: dict[Place, None] = {}
+            for mention in mentions[: _MENTIONS_A_VALUE + len(sample.wanted)]:
+                places |= dict.fromkeys(places_of(sample.page, sample.scope, mention))
+            self._places[key] = {}
+            for among, node in places:
+                self._places[key].setdefault(among, []).append(node)
+        return self._places[key]
+
+
+def _missed(marking: Marking) -> float:
+    return costs.MISS * marking.missed / min(len(marking.positives), 4)
+
+
+def _total(attempt: Tried) -> float:
+    return attempt.cost + attempt.errors + attempt.extras.cost(0)

@@ -1,0 +1,143 @@
+"""Nodes as vectors. Each test of a feature, of the node or of a neighbour, is a column."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from unweave.features import Feature, Value, catalogue, follow
+from unweave.features.nodes import memo
+from unweave.learners.selector.names import Namer
+from unweave.learners.yebra import fragility
+from unweave.learners.yebra.splits import Floats
+from unweave.page.dom import Scope
+from unweave.page.page import Page
+from unweave.wrapper.conditions import Condition
+
+Binding = tuple[str, ...]
+"""The relations that lead from the classified node to a neighbour; empty for the node itself."""
+
+_TESTS_A_FEATURE = 30
+_NEAR_NEGATIVES = 30
+
+
+class Case(NamedTuple):
+    page: Page
+    node: Scope
+    positive: bool
+    source: object
+    """The page or the row that it is from. What recurs in several is template, not data."""
+
+
+@dataclass(eq=False)
+class Column:
+    """Holds 1 where its condition is met and 0 elsewhere; for the test "above", the numbers themselves."""
+
+    condition: Condition
+    cost: float
+    values: Floats
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.condition.test == "above"
+
+
+class Dataset:
+    """Columns are made when first asked for, and only for tests that are steady enough."""
+
+    def __init__(self, cases: list[Case], namer: Namer) -> None:
+        self.cases, self._namer = cases, namer
+        self.classes = np.array([case.positive for case in cases])
+        self._positives = [case for case in cases if case.positive]
+        self._sources = len({case.source for case in self._positives})
+        self._features = catalogue()
+        self._tests: dict[Binding, list[tuple[float, Condition, Feature]]] = {}
+        self._columns: dict[Condition, Column] = {}
+        self._values: dict[tuple[Binding, str], list[Value]] = {}
+        self._reached: dict[Binding, list[Scope | None]] = {(): [case.node for case in cases]}
+
+    def columns(self, binding: Binding, ceiling: float) -> list[Column]:
+        """The tests of a binding's node that cost no more than `ceiling` and tell some cases from others."""
+        if binding not in self._tests:
+            self._tests[binding] = list(self._tests_met(binding))
+            if not binding:
+                self._tests[binding] += self._exclusions()
+        columns = [self._column(*test) for test in self._tests[binding] if test[0] <= ceiling]
+        return [column for column in columns if column.values.min() < column.values.max()]
+
+    def _tests_met(self, binding: Binding) -> Iterator[tuple[float, Condition, Feature]]:
+        """The tests that positives meet. One that only some meet may describe those examples and not the field."""
+        reached = [(case, follow(case.node, binding)) for case in self._positives]
+        for feature in self._features:
+            if feature.kind == "number" and feature.group != "position":
+                yield fragility.of_threshold(feature, binding), Condition(feature.name, "above", 0, binding), feature
+                continue
+            holders: dict[Value, list[tuple[Case, Scope | None]]] = defaultdict(list)
+            for case, node in reached:
+                for value in _each(value_of(case.page, node, feature)):
+                    holders[value].append((case, node))
+            for value in sorted(holders, key=lambda value: (-len(holders[value]), str(value)))[:_TESTS_A_FEATURE]:
+                case, node = holders[value][0]
+                if value is None and feature.kind != "word":
+                    continue
+                shown = feature.read(case.page, node) if feature.key and node is not None else value
+                condition = _condition(feature, shown, binding)
+                recurs = len({case.source for case, _ in holders[value]}) > 1
+                cost = fragility.of_test(condition, feature, self._namer, recurs)
+                cost += fragility.of_support(len(holders[value]) / len(reached), recurs or self._sources == 1)
+                yield cost, condition, feature
+
+    def _exclusions(self) -> list[tuple[float, Condition, Feature]]:
+        """Tests for the names that only negatives have, taken from the negatives that are most like the positives."""
+        known = {condition for _, condition, _ in self._tests[()]}
+        shared = [self._column(*test).values for test in self._tests[()] if test[0] <= fragility.CEILINGS[1]]
+        likeness = sum(shared, np.zeros(len(self.cases)))
+        negatives = np.flatnonzero(~self.classes)
+        found: dict[Condition, tuple[float, Condition, Feature]] = {}
+        for number in negatives[np.argsort(-likeness[negatives], kind="stable")][:_NEAR_NEGATIVES]:
+            case = self.cases[number]
+            for feature in (entry for entry in self._features if entry.group in ("name", "context")):
+                for value in _each(value_of(case.page, case.node, feature)):
+                    if isinstance(value, str) and (condition := _condition(feature, value, ())) not in known:
+                        cost = fragility.of_test(condition, feature, self._namer, False) + fragility.EXCLUSION
+                        found[condition] = (cost, condition, feature)
+        return list(found.values())
+
+    def _column(self, cost: float, condition: Condition, feature: Feature) -> Column:
+        if condition not in self._columns:
+            values = self._feature_values(condition.of, feature)
+            if condition.test == "above":
+                cells = [value or 0 for value in values]
+            else:
+                verdicts = {value: condition.accepts(value) for value in set(values)}
+                cells = [verdicts[value] for value in values]
+            self._columns[condition] = Column(condition, cost, np.array(cells, float))
+        return self._columns[condition]
+
+    def _feature_values(self, binding: Binding, feature: Feature) -> list[Value]:
+        if binding not in self._reached:
+            self._reached[binding] = [follow(case.node, binding) for case in self.cases]
+        if (binding, feature.name) not in self._values:
+            pairs = zip(self.cases, self._reached[binding])
+            self._values[binding, feature.name] = [value_of(case.page, node, feature) for case, node in pairs]
+        return self._values[binding, feature.name]
+
+
+def value_of(page: Page, node: Scope | None, feature: Feature) -> Value:
+    if node is None:
+        return None
+    known: dict[Scope, Value] = memo(page, feature.read)
+    if node not in known:
+        known[node] = feature.value(page, node)
+    return known[node]
+
+
+def _each(value: Value) -> list[Value]:
+    return [*sorted(value)] if isinstance(value, frozenset) else [value]
+
+
+def _condition(feature: Feature, value: Value, binding: Binding) -> Condition:
+    assert not isinstance(value, frozenset)
+    return Condition(feature.name, "has" if feature.kind == "words" else "is", value, binding)
