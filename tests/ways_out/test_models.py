@@ -1,11 +1,13 @@
 import datetime
 from dataclasses import dataclass, field
 from decimal import Decimal
+from pathlib import Path
 from typing import Annotated, Literal
 
 import pydantic
 import pytest
 
+import unweave
 from unweave import InputError
 from unweave.api.models import apply_model
 from unweave.teachers.examples import fields_of
@@ -93,3 +95,21 @@ def test_a_model_that_nests_itself_goes_as_deep_as_the_examples():
 def test_a_disagreement_is_named(model, record, message):
     with pytest.raises(InputError, match=message):
         apply_model(model, fields_of([record]))
+
+
+@pytest.mark.parametrize("model", [PlainBook, CheckedBook])
+def test_learning_with_a_model_gives_records_that_it_takes(model):
+    def page(name):
+        return (Path(__file__).parents[2] / "examples" / "bookshop" / "pages" / name).read_bytes()
+
+    wrapper = unweave.learn([unweave.Example(page("frankenstein.html"), RECORD)], model=model)
+    record = wrapper.extract(page("dracula.html"))
+    assert record == {
+        "title": "Dracula",
+        "authors": ["Bram Stoker"],
+        "pages": 418,
+        "published": "2017-05-26",
+        "editions": [{"format": "Paperback", "price": 8.15}, {"format": "Hardback", "price": 19.3}],
+    }
+    assert list(record) == ["title", "authors", "pages", "published", "editions"]
+    assert CheckedBook(**record).published == datetime.date(2017, 5, 26)

@@ -12,7 +12,14 @@ from unweave.errors import InputError
 from unweave.labels import FieldPath
 from unweave.wrapper.field import Field
 
-_TYPES = {int: "integer", float: "number", Decimal: "number", datetime.date: "date", datetime.time: "time"}
+_TYPES = {
+    int: "integer",
+    float: "number",
+    Decimal: "number",
+    datetime.date: "date",
+    datetime.datetime: "datetime",
+    datetime.time: "time",
+}
 _PYDANTIC_TYPES = {"AnyUrl": "url", "EmailStr": "email"}
 
 

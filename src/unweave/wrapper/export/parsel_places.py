@@ -10,6 +10,7 @@ from parsel import Selector
 
 from unweave.page.text import label_key
 from unweave.wrapper.export.parsel_text import Run, element_of, lines
+from unweave.wrapper.steps import label_parts
 
 
 def selected(element: Any) -> Any:
@@ -37,8 +38,9 @@ def find(places: Iterable[Any], css: str, label: str = "", index: int | None = N
 
 
 def reading(places: Iterable[Any], label: str) -> list[Any]:
-    """The places that read as this label, whatever its colon, plural and letter case."""
-    return [place for place in places if label_key(lines(place)) == label_key(label)]
+    """The places that read as this label, whatever its colon, plural and spacing."""
+    word, key = label_parts(label)
+    return [place for place in places if word in (shown := lines(place)) and label_key(shown) == key]
 
 
 @lru_cache(maxsize=32)
