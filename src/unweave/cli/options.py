@@ -1,0 +1,124 @@
+"""The options that say how sources are read, the same for every command, and getting a command its pages."""
+
+import functools
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import Any
+
+import click
+
+from unweave.cli.report import report_failures
+from unweave.errors import InputError
+from unweave.page.page import Page
+from unweave.run.tally import Tally
+from unweave.sources.options import DEFAULTS, SourceOptions
+from unweave.sources.pages import fetched, list_pages
+from unweave.sources.refs import Failure, PageRef
+
+Command = Callable[..., Any]
+
+
+def _pairs(given: Iterable[str], mark: str, form: str) -> dict[str, str]:
+    parts = [text.partition(mark) for text in given if text.strip()]
+    if not all(found for _, found, _ in parts):
+        raise click.BadParameter(f"write it as '{form}'.")  # the value may be a secret, so it is not repeated
+    return {name.strip(): value.strip() for name, _, value in parts}
+
+
+def _headers(_: click.Context, __: click.Parameter, given: Sequence[str]) -> dict[str, str]:
+    return _pairs(given, ":", "Name: value")
+
+
+def _cookies(_: click.Context, __: click.Parameter, given: Sequence[str]) -> dict[str, str]:
+    return _pairs((pair for text in given for pair in text.split(";")), "=", "name=value")
+
+
+_FETCHING = {
+    "headers": click.option(
+        "-H", "--header", "headers", multiple=True, callback=_headers, metavar="'NAME: VALUE'", help="Send this header."
+    ),
+    "cookies": click.option(
+        "--cookie", "cookies", multiple=True, callback=_cookies, metavar="NAME=VALUE", help="Send this cookie."
+    ),
+    "sites": click.option(
+        "--site",
+        "sites",
+        multiple=True,
+        metavar="HOST",
+        help="Who gets headers and cookies. [default: the first URL's]",
+    ),
+    "proxy": click.option("--proxy", metavar="URL", help="Fetch through this proxy."),
+    "timeout": click.option(
+        "--timeout",
+        type=click.FloatRange(0, 86400, min_open=True),
+        default=DEFAULTS.timeout,
+        metavar="SECONDS",
+        help=f"The time for one try at a URL. [default: {DEFAULTS.timeout:g}]",
+    ),
+    "retries": click.option(
+        "--retries", type=click.IntRange(0), default=DEFAULTS.retries, metavar="N", help="Tries after the first."
+    ),
+}
+_READING = {
+    "connections": click.option(
+        "--connections", type=click.IntRange(1, 256), default=DEFAULTS.connections, metavar="N", help="URLs at once."
+    ),
+    "render": click.option("--render", is_flag=True, help="Run each page's JavaScript in Chromium first."),
+    "wait_for": click.option("--wait-for", metavar="CSS", help="Render, and wait until this selector matches."),
+    "html_column": click.option("--html-column", metavar="NAME", help="Where JSON Lines or Parquet hold the pages."),
+}
+
+
+def _gathered(command: Command, chosen: dict[str, Callable[[Command], Command]]) -> Command:
+    @functools.wraps(command)
+    def gathering(*arguments: Any, **named: Any) -> Any:
+        given = {name: named.pop(name) for name in chosen}
+        given["render"] = bool(given.get("render") or given.get("wait_for"))
+        return command(*arguments, options=SourceOptions(**given), **named)
+
+    decorated: Command = gathering
+    for option in reversed(chosen.values()):
+        decorated = option(decorated)
+    return decorated
+
+
+def source_options(command: Command) -> Command:
+    """Put it just above the function, which gets them all as `options: SourceOptions`."""
+    return _gathered(command, _FETCHING | _READING)
+
+
+def fetch_options(command: Command) -> Command:
+    """Like `source_options`, with only those for HTTP."""
+    return _gathered(command, _FETCHING)
+
+
+class Pages:
+    """A command's pages, read as they are iterated. Those that fail are named on standard error at the end.
+
+    It is an error if sources were given and no page could be read. With `sample`, only so many are read, evenly spread.
+    """
+
+    def __init__(self, sources: Sequence[str], options: SourceOptions = DEFAULTS, sample: int | None = None) -> None:
+        self.sources, self.options, self.sample = sources, options, sample
+        self.tally = Tally()
+
+    @property
+    def failed(self) -> bool:
+        """Whether the command should end with status 1."""
+        return bool(self.tally.causes)
+
+    def __iter__(self) -> Iterator[Page]:
+        self.tally = Tally()
+        refs: Iterable[PageRef] = list_pages(self.sources, self.options)
+        if self.sample is not None:
+            from unweave.sources.sampling import sample_refs
+
+            refs = sample_refs(refs, self.sample)
+        for ref in fetched(refs):
+            self.tally.pages += 1
+            if isinstance(page := ref.load(), Failure):
+                self.tally.fail(page)
+            else:
+                yield page
+        if self.tally.nothing_read:
+            raise InputError(self.tally.why_nothing())
+        report_failures(self.tally)

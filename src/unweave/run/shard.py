@@ -1,0 +1,113 @@
+"""One function handles one shard of pages. Every engine calls it."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any
+
+import msgspec
+
+from unweave.errors import InputError
+from unweave.page.page import Page
+from unweave.run.tally import UNFIT, Tally
+from unweave.sources.refs import Failure, PageRef
+from unweave.wrapper.field import Record
+from unweave.wrapper.health import Monitor
+from unweave.wrapper.wrapper import Reading, Wrapper
+
+
+class Job(msgspec.Struct, frozen=True):
+    """What to do with each page."""
+
+    wrappers: dict[str, Wrapper]
+    """One wrapper under the name "", or several by name, among which each page is routed."""
+    force: bool = False
+    keep_unfit: bool = False
+    check: bool = True
+    confidences: bool = False
+    """Add each field's confidences to the record, under `_confidences`."""
+
+    @property
+    def routes(self) -> bool:
+        return "" not in self.wrappers
+
+    def outcome(self, page: Page, tally: Tally) -> tuple[Record | None, Failure | None]:
+        """The page's record with its `_page`, and what went wrong. The caller counts the page and the failure."""
+        try:
+            name, reading = self._read(page)
+        except (InputError, RecursionError, MemoryError) as error:
+            return None, Failure(page.name, "unreadable", str(error) or "It needs more memory than there is.")
+        failure = None if reading.fits or self.force else Failure(page.name, UNFIT, _address(page))
+        if self.check and (reading.fits or not self.routes):
+            self._watch(name, reading, tally)
+        if failure and not self.keep_unfit:
+            return None, failure
+        record: Record = {"_page": page.name if page.name.isascii() else _spelled(page.name)}
+        if page.url and page.url != page.name:
+            record["_url"] = page.url
+        if self.routes and failure:
+            return record, failure
+        if self.routes:
+            record["_wrapper"] = name
+            tally.routed[name] = tally.routed.get(name, 0) + 1
+        if reading.unconverted:
+            tally.note_unconverted(page.name, reading.unconverted)
+        if self.confidences:
+            record["_confidences"] = {key: [m.confidence for m in found] for key, found in reading.matches.items()}
+        record.update(reading.record)
+        return record, failure
+
+    def _read(self, page: Page) -> tuple[str, Reading]:
+        if not self.routes:
+            return "", self.wrappers[""].read(page, self.force)
+        readings = ((name, wrapper.read(page)) for name, wrapper in self.wrappers.items())
+        return max(readings, key=lambda named: _fitness(named[1]))
+
+    def _watch(self, name: str, reading: Reading, tally: Tally) -> None:
+        if name not in tally.monitors:
+            tally.monitors[name] = Monitor(self.wrappers[name])
+        tally.monitors[name].add(reading)
+
+
+def _fitness(reading: Reading) -> tuple[bool, float, int]:
+    """Of wrappers that fit, as a site's list and detail pages may, the one that finds most of its fields."""
+    filled = sum(map(bool, reading.matches.values()))
+    return reading.fits, filled / max(1, len(reading.record)), filled
+
+
+def _address(page: Page) -> str:
+    return page.url if page.url and not page.name.endswith(page.url) else ""
+
+
+def _spelled(name: str) -> str:
+    """A file's name may hold bytes that are not text, which no output format takes."""
+    return name.encode(errors="backslashreplace").decode()
+
+
+def extract_shard(
+    job: Job, refs: Iterable[PageRef], tally: Tally, on_failure: Callable[[Failure], object] | None = None
+) -> Iterator[Record]:
+    """The records of some pages, in order. `tally` is kept up to date."""
+    for ref in refs:
+        tally.pages += 1
+        page = ref.load()
+        record, failure = (None, page) if isinstance(page, Failure) else job.outcome(page, tally)
+        if failure:
+            tally.fail(failure)
+            if on_failure:
+                on_failure(failure)
+        if record:
+            tally.records += 1
+            yield record
+
+
+class Batch(msgspec.Struct):
+    """A small shard's result, as a worker hands it back."""
+
+    chunk: Any
+    tally: Tally
+    failures: list[Failure]
+
+
+def extract_batch(work: tuple[Job, Callable[[list[Record]], Any]], refs: list[PageRef]) -> Batch:
+    job, encode = work
+    tally, failures = Tally(), list[Failure]()
+    return Batch(encode(list(extract_shard(job, refs, tally, failures.append))), tally, failures)

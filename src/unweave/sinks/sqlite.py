@@ -1,0 +1,41 @@
+"""The table `records` of a SQLite database. The database's other tables are left as they are."""
+
+import os
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import closing, contextmanager, nullcontext
+from typing import Any
+
+from unweave.errors import InputError
+from unweave.sinks.layout import MIXED, Column, as_text
+from unweave.sinks.places import writing
+
+TABLE_NAME = "records"
+_TYPES = {"integer": "INTEGER", **dict.fromkeys(("number", "money", "percentage", "measure"), "REAL"), MIXED: ""}
+
+
+@contextmanager
+def writer(path: str, columns: Sequence[Column], losses: list[str]) -> Iterator[Callable[[list[list[Any]]], None]]:
+    declared = ", ".join(f"{_quoted(c.name)} {'TEXT' if c.many else _TYPES.get(c.type, 'TEXT')}" for c in columns)
+    insert = f"INSERT INTO {TABLE_NAME} VALUES ({', '.join('?' * len(columns))})"
+
+    def add(lines: list[list[Any]]) -> None:
+        database.executemany(insert, ([as_text(cell) if type(cell) is list else cell for cell in ln] for ln in lines))
+
+    try:
+        # An existing database is changed in one transaction, which a failure or a kill undoes.
+        with (
+            nullcontext(path) if os.path.isfile(path) else writing(path) as target,
+            closing(sqlite3.connect(os.path.abspath(target), isolation_level=None)) as database,
+        ):
+            database.execute("BEGIN IMMEDIATE")
+            database.execute(f"DROP TABLE IF EXISTS {TABLE_NAME}")
+            database.execute(f"CREATE TABLE {TABLE_NAME} ({declared})")
+            yield add
+            database.execute("COMMIT")
+    except sqlite3.Error as error:
+        raise InputError(f"{path} cannot be written as a SQLite database: {error}.") from None
+
+
+def _quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'

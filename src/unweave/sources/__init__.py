@@ -1,0 +1,1 @@
+"""Pages in: files, folders, archives and URLs. And tables, as people save them."""

@@ -1,0 +1,44 @@
+"""How sources are read."""
+
+import re
+
+import msgspec
+
+from unweave.errors import InputError
+
+_TOKEN = r"[\w!#$%&'*+.^`|~-]+"
+
+
+class SourceOptions(msgspec.Struct, frozen=True, kw_only=True):
+    """None of this is ever saved in a wrapper or in output."""
+
+    headers: dict[str, str] = {}
+    cookies: dict[str, str] = {}
+    sites: tuple[str, ...] = ()
+    """The sites that the headers and cookies are meant for. By default, the first URL's."""
+    proxy: str | None = None
+    timeout: float = 30.0
+    """Seconds for one attempt at one page."""
+    retries: int = 3
+    connections: int = 4
+    """How many URLs are fetched at once."""
+    render: bool = False
+    wait_for: str | None = None
+    """A CSS selector that a rendered page must show before it is taken."""
+    html_column: str | None = None
+
+    def __post_init__(self) -> None:
+        for name, value in (*self.headers.items(), *self.cookies.items()):
+            if not re.fullmatch(_TOKEN, name, re.ASCII) or not (value.isascii() and value.isprintable()):
+                raise InputError(
+                    f"The header or cookie {name!r} cannot be sent. Its name must be one word, and its value one line "
+                    "of ASCII: percent-encode anything else."
+                )
+        if self.timeout <= 0 or self.retries < 0 or self.connections < 1:
+            raise InputError("The timeout and the connections must be above 0, and the retries 0 or more.")
+
+    def __repr__(self) -> str:
+        return "SourceOptions(...)"  # it holds secrets, which must not reach a log
+
+
+DEFAULTS = SourceOptions()

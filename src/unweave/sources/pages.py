@@ -1,0 +1,212 @@
+"""From what a user names to pages. Listing is apart from reading, so that a page is read only where it is needed."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from importlib import import_module
+from itertools import chain
+from typing import Any, BinaryIO
+
+from unweave.page.page import Page
+from unweave.page.responses import as_page, without_login
+from unweave.sources import folders
+from unweave.sources.options import DEFAULTS, SourceOptions
+from unweave.sources.refs import Address, Failure, Held, PageError, PageRef, held, unreadable
+from unweave.sources.saved import HEAD_BYTES, HTML_SUFFIXES, FileRef, has_page_suffix, starts_as_html
+from unweave.storage import is_local, is_url, open_binary, suffix_of
+
+STANDARD_INPUT = "-"
+# Each is imported when a file of its kind is met.
+_READERS = {
+    ".warc": "warc.warc_pages",
+    ".zip": "archives.zip_pages",
+    ".tar": "archives.tar_pages",
+    ".jsonl": "columns.json_lines_pages",
+    ".ndjson": "columns.json_lines_pages",
+    ".parquet": "columns.parquet_pages",
+}
+
+
+class Bundle(PageRef, frozen=True):
+    """A file of many pages. One that was only come across in a folder may turn out to hold none."""
+
+    asked_for: bool = True
+
+    def refs(self, options: SourceOptions) -> Iterator[PageRef]:
+        try:
+            with open_binary(self.name) as stream:
+                for ref in bundled_pages(stream, self.name, suffix_of(self.name), options):
+                    if self.asked_for or not (isinstance(ref, Failure) and ref.cause == "no pages"):
+                        yield ref
+        except OSError as error:
+            yield unreadable(self.name, error)
+
+
+def bundled_pages(stream: BinaryIO, name: str, suffix: str, options: SourceOptions) -> Iterator[PageRef]:
+    module, function = _READERS[suffix].split(".")
+    refs = getattr(import_module(f"unweave.sources.{module}"), function)(stream, name, options)
+    try:
+        yield next(refs, None) or Failure(name, "no pages", "It holds no HTML page.")
+        yield from refs
+    except PageError as error:
+        yield Failure(name, error.cause, error.detail)
+
+
+def read_pages(sources: Any, options: SourceOptions = DEFAULTS) -> Iterator[Page | Failure]:
+    """Each page in order, or in its place why it could not be read.
+
+    `sources` is one or many of: a file, folder, glob, archive, URL, fsspec path, "-", Page, markup or HTTP response.
+    """
+    return (ref.load() for ref in fetched(list_pages(sources, options)))
+
+
+def list_pages(sources: Any, options: SourceOptions = DEFAULTS) -> Iterator[PageRef]:
+    """A reference to each page, with its `name`, to `read()` on demand. Files and URLs are not read here."""
+    return unbundled(list_inputs(sources, options), options)
+
+
+def is_bundle(path: str) -> bool:
+    return suffix_of(path) in _READERS
+
+
+def saved_page(path: str, options: SourceOptions) -> PageRef:
+    if options.render and is_local(path) and path.lower().endswith(HTML_SUFFIXES):
+        return Address(path, path, options)
+    return FileRef(path)
+
+
+def unbundled(inputs: Iterable[PageRef], options: SourceOptions) -> Iterator[PageRef]:
+    for ref in inputs:
+        if isinstance(ref, Bundle):
+            yield from ref.refs(options)
+        else:
+            yield ref
+
+
+def fetched(refs: Iterable[PageRef]) -> Iterator[PageRef]:
+    """The same pages in the same order, with those on the web fetched, a few at once."""
+    refs = iter(refs)
+    for ref in refs:
+        if isinstance(ref, Address):
+            from unweave.sources.fetching import fetch_in_order
+
+            yield from fetch_in_order(chain([ref], refs), ref.options)
+        else:
+            yield ref
+
+
+def list_inputs(sources: Any, options: SourceOptions = DEFAULTS) -> Iterator[PageRef]:
+    """Like `list_pages`, but each archive is left whole, as a Bundle."""
+    if isinstance(sources, (str, bytes, Mapping)) or not isinstance(sources, Iterable) or hasattr(sources, "url"):
+        sources = [sources]
+    given = {source for source in sources if type(source) is str} if isinstance(sources, (list, tuple)) else set()
+    lister = _Lister(options)
+    for number, source in enumerate(sources, 1):
+        if isinstance(source, os.PathLike):
+            yield from lister.named(os.fspath(source))
+        elif not isinstance(source, str) or _is_markup(source):
+            yield _given(source, number)
+        elif not folders.is_asset(source, given.__contains__):  # as when a shell expands saved/*
+            yield from lister.named(source)
+
+
+def _is_markup(text: str) -> bool:
+    return "<" in text and ">" in text and not is_url(text) and not os.path.exists(text)
+
+
+def _given(source: Any, number: int) -> PageRef:
+    if isinstance(source, PageRef):
+        return source
+    if isinstance(source, (str, bytes)):
+        return Held(f"page {number}", source)
+    return held(as_page(source))
+
+
+class _Lister:
+    def __init__(self, options: SourceOptions) -> None:
+        self.options = options
+        self.first_url = ""
+
+    def named(self, name: str) -> Iterator[PageRef]:
+        if is_url(name):
+            yield self._url(name)
+        elif name == STANDARD_INPUT:
+            from unweave.sources.piped import standard_input
+
+            yield from standard_input(self.options, self._listed)
+        else:
+            try:
+                yield from self._path(name)
+            except OSError as error:
+                yield unreadable(name, error)
+
+    def _url(self, url: str) -> PageRef:
+        options = self.options
+        try:
+            name = without_login(url)
+        except ValueError as error:
+            return Failure(url, "bad address", f"{error}.")
+        if (options.headers or options.cookies) and not options.sites:
+            from unweave.sources.sites import is_meant_for, site_of
+
+            self.first_url = self.first_url or url
+            if not is_meant_for(url, [self.first_url]):
+                advice = f"The headers and cookies are for {site_of(self.first_url)}. Name their sites with --site."
+                return Failure(name, "another site", advice)
+        return Address(name, url, options)
+
+    def _path(self, path: str) -> Iterator[PageRef]:
+        files: Iterable[str | Failure] | None = None
+        if not is_local(path):
+            files = folders.list_remote(path)
+        elif os.path.isdir(path):
+            files = folders.walk(path)
+        elif not os.path.exists(path):
+            from unweave.sources.members import find_members, split_member
+
+            if split_member(path):
+                yield find_members([path], self.options)[path]
+                return
+            files = folders.expand(path) if folders.has_wildcards(path) else None
+        if files is None:
+            yield from self._file(path)
+        elif (first := next(found := filter(None, map(self._found, files)), None)) is None:
+            yield Failure(path, "no pages", "No HTML file or archive is there.")
+        else:
+            yield from chain([first], found)
+
+    def _file(self, path: str) -> Iterator[PageRef]:
+        if is_bundle(path):
+            yield Bundle(path)
+        elif suffix_of(path) in (".txt", ".urls") and not _starts_as_html(path):
+            from unweave.page.decoding import decode
+
+            with open_binary(path) as stream:
+                yield from self._listed(decode(stream.read()).splitlines(), os.path.dirname(path))
+        else:
+            yield saved_page(path, self.options)
+
+    def _found(self, path: str | Failure) -> PageRef | None:
+        if isinstance(path, Failure):
+            return path
+        if has_page_suffix(path):
+            return saved_page(path, self.options)
+        if is_bundle(path):
+            return Bundle(path, asked_for=False)
+        return saved_page(path, self.options) if _starts_as_html(path) else None
+
+    def _listed(self, lines: Iterable[str], folder: str = "") -> Iterator[PageRef]:
+        """A list of URLs and paths, one to a line."""
+        for line in filter(None, map(str.strip, lines)):
+            if is_url(line):
+                yield self._url(line)
+            elif not line.startswith("#"):
+                path = os.path.join(folder, line) if is_local(line) else line
+                yield Bundle(path) if is_bundle(path) else saved_page(path, self.options)
+
+
+def _starts_as_html(path: str) -> bool:
+    try:
+        with open_binary(path) as stream:
+            return starts_as_html(stream.read(HEAD_BYTES))
+    except OSError:
+        return False

@@ -1,0 +1,79 @@
+"""Opening a path, on this machine or on any file system that fsspec knows."""
+
+import re
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from importlib import import_module
+from typing import Any, BinaryIO
+
+from unweave.errors import InputError
+from unweave.extras import require
+
+MEMBER = "#"
+"""Joins an archive's path and a page inside it into that page's name."""
+COMPRESSIONS = {".gz": "gzip", ".tgz": "gzip", ".bz2": "bz2", ".xz": "lzma"}
+_SIGNATURES = {b"\x1f\x8b": "gzip", b"BZh": "bz2", b"\xfd7zXZ": "lzma"}
+_SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]+(://|::)")
+
+
+def is_url(name: str) -> bool:
+    return name[:8].lower().startswith(("http://", "https://"))
+
+
+def is_local(name: str) -> bool:
+    """Whether this is a path on this machine, rather than a URL or an fsspec path such as s3://bucket/key."""
+    return ":" not in name or not _SCHEME.match(name)
+
+
+def remote(path: str) -> tuple[Any, str]:
+    """The fsspec file system of a path such as s3://bucket/key, and the path within it."""
+    require("fsspec", "ray", f"The path {path}")
+    from fsspec.core import url_to_fs
+
+    try:
+        system, inner = url_to_fs(path)
+    except (ImportError, ValueError) as error:
+        raise InputError(f"{path} cannot be opened: {error}.") from None
+    return system, inner
+
+
+def open_binary(path: str) -> BinaryIO:
+    if is_local(path):
+        return open(path, "rb")
+    system, inner = remote(path)
+    stream: BinaryIO = system.open(inner, "rb")
+    return stream
+
+
+def compression_of(name: str) -> str | None:
+    return COMPRESSIONS.get(name[name.rfind(".") :].lower())
+
+
+def compression_by_content(head: bytes) -> str | None:
+    return next((name for start, name in _SIGNATURES.items() if head.startswith(start)), None)
+
+
+def suffix_of(name: str) -> str:
+    """The extension that says what a file holds: `.html` for `a.HTML.gz`."""
+    name = name.lower()
+    if name.endswith(".tgz"):
+        return ".tar"
+    if compression_of(name):
+        name = name[: name.rfind(".")]
+    return name[name.rfind(".") :] if "." in name else ""
+
+
+@contextmanager
+def unpacked(stream: BinaryIO, compression: str | None) -> Iterator[BinaryIO]:
+    """A stream's unpacked bytes. Damage raises OSError, whichever library meets it."""
+    with ExitStack() as stack:
+        damage: tuple[type[Exception], ...] = (EOFError, zlib.error)
+        if compression:
+            library = import_module(compression)
+            stream = stack.enter_context(library.open(stream))
+            damage += (library.LZMAError,) if compression == "lzma" else ()
+        try:
+            yield stream
+        except damage as error:
+            raise OSError(str(error)) from error
