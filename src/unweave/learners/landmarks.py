@@ -57,10 +57,12 @@ def learn_templates(fields: Sequence[Field], trusted: Sequence[Page], others: Se
             groups.append(marks)
     sources = [page.utf8 for page in others if not is_refusal(page.utf8)]
     first = trusted[0].utf8 if trusted else b""
-    return [
-        Template(_steadiest(g.frame, sources, first), _steadiest(g.content, sources, first), tuple(g.telling))
-        for g in groups
-    ]
+    templates = []
+    for group in groups:
+        frame, content = (_steadiest(marks, sources, first) for marks in (group.frame, group.content))
+        # One or two landmarks may be there by chance, and pages must not be refused for that.
+        templates.append(Template(frame if len(frame) > 2 else (), content, tuple(group.telling)))
+    return templates
 
 
 def _steadiest(marks: list[str], sources: list[bytes], first: bytes) -> tuple[str, ...]:
@@ -119,7 +121,12 @@ def _own_addresses(page: Page, several_pages: bool) -> Iterator[str]:
     for element in page.root.select(f'link[rel~="stylesheet"],{links}')[:200]:
         address = (element.attr("href") or element.attr("src") or element.attr("action") or "").partition("?")[0]
         ours = not address.startswith(("http", "//")) or bool(host and host in address)
-        if ours and 5 < len(address) < 100 and not address.startswith(("#", "data:", "javascript:")):
+        if (
+            ours
+            and "_files/" not in address
+            and 5 < len(address) < 100
+            and not address.startswith(("#", "data:", "javascript:"))
+        ):
             yield "" if is_generated(address.replace("/", "-").replace(".", "-")) else address
 
 

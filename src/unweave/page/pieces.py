@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from unweave.page.dom import Element, Text, ancestors, parent_of
+from unweave.page.dom import Element, Scope, Text, ancestors, parent_of
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline
 from unweave.page.text import compose
@@ -33,7 +33,7 @@ def pieced_mentions(outline: Outline, key: str) -> Iterator[Mention]:
             yield Mention(text.replace("\n", " "), holder)
 
 
-def pieces_of(outline: Outline, element: Element, key: str) -> Pieces | None:
+def pieces_of(outline: Outline, element: Scope, key: str) -> Pieces | None:
     """What to leave out of an element's text, and to put in, to get a folded value; None if no such way exists."""
     first, last = outline.pieces(element)
     used = next(filter(None, (_follow(outline, key, start, last) for start in range(first, min(last, first + 20)))), {})

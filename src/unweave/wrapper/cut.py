@@ -37,8 +37,11 @@ class Cut(Stored, frozen=True):
                 if start < 0:
                     continue
                 start += len(self.after)
-            if self.before and (stop := text.find(self.before, start, end)) >= 0:
-                end = stop
+            if self.before:
+                word = self.before.lstrip(" ")
+                if word[:1].isalpha() and word != self.before and text.startswith(word, start, end):
+                    continue  # the words that follow the value, and no value
+                end = stop if (stop := text.find(self.before, start, end)) >= 0 else end
             for span in _parts(text, (start, end), self.split, self.part) if self.split else [(start, end)]:
                 first, last = _trimmed(text, self._search(text, span) if self.pattern else span)
                 if first < last:

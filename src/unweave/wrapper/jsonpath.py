@@ -93,9 +93,8 @@ def _walk(
     elif type(data) is dict:
         if linked:
             data = linked.follow(data)
-        if isinstance(key, tuple):
-            if scalar_text(data.get(key[0])) == key[1]:
-                yield from _walk(data, at, keys[1:], linked)
+        if isinstance(key, tuple) and scalar_text(data.get(key[0])) == key[1]:
+            yield from _walk(data, at, keys[1:], linked)
         elif key == ANY_KEY:
             for name, value in data.items():
                 yield from _walk(value, (*at, name), keys[1:], linked)

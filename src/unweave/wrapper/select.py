@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from unweave.page.attributes import attribute_of, is_absolute, resolve
-from unweave.page.dom import Element, Run, Scope, check_css
+from unweave.page.dom import Element, Scope, check_css
 from unweave.page.mention import Mention
 from unweave.page.outline import document_order, first_node
 from unweave.page.page import Page
 from unweave.page.text import is_hidden, lines_of, preformatted_lines_of
 from unweave.wrapper.cut import Cut, quoted
 from unweave.wrapper.field import Field, Match, Rule, Stored
-from unweave.wrapper.steps import Steps, describe_steps, locate
+from unweave.wrapper.steps import Steps, describe_steps, label_parts, locate
 
 
 class Reader(Stored, frozen=True, kw_only=True):
@@ -56,10 +56,19 @@ class Select(Reader, frozen=True, tag_field="kind", tag="select"):
     def matches(self, page: Page, scope: Any, field: Field) -> list[Match]:
         return self.read(page, locate(self.find, page, page.root if scope is None else scope), field.many)
 
-    def read(self, page: Page, places: Sequence[Scope], many: bool) -> list[Match]:
+    def read(
+        self, page: Page, places: Sequence[Scope], many: bool, texts: dict[Scope, str] | None = None
+    ) -> list[Match]:
+        """A learner that reads the same places again and again can keep their `texts`."""
         found: list[Match] = []
+        word = label_parts(self.cut.after)[0] if self.cut and not self.attribute and not self.skip else ""
         for place in places:
-            text = self.text(place)
+            if word and type(place) is Element and word not in place.text:
+                continue
+            if texts is None:
+                text = self.text(place)
+            else:
+                text = texts[place] if place in texts else texts.setdefault(place, self.text(place))
             if not text or (not self.hidden and is_hidden(place)):
                 continue
             if self.cut or self.absolute or "\n" in text:
@@ -96,11 +105,10 @@ class Union(Stored, frozen=True, tag_field="kind", tag="union"):
 
     def matches(self, page: Page, scope: Any, field: Field) -> list[Match]:
         found = {match.mention: match for rule in self.rules for match in rule.matches(page, scope, field)}
-        order = page.view(document_order)
 
-        def position(mention: Mention) -> tuple[int, tuple[int, int]]:
-            in_tree = isinstance(mention.node, (Element, Run))
-            return order[first_node(mention.node)] if in_tree and mention.node else 0, mention.span or (0, 0)
+        def position(mention: Mention) -> tuple[int, list[int], tuple[int, int]]:
+            rank = page.view(document_order)[first_node(mention.node)] if mention.node else 0
+            return rank, [key for key in mention.path if type(key) is int], mention.span or (0, 0)
 
         return [found[mention] for mention in sorted(found, key=position)][: None if field.many else 1]
 

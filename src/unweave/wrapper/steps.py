@@ -14,6 +14,8 @@ from unweave.page.text import label_key, text_of
 from unweave.wrapper.cut import ordinal, quoted
 from unweave.wrapper.field import Stored
 
+_LONGEST_RAW_LABEL = 2000  # with its white space; spares reading the containers around a label
+
 
 class _Step(Stored, frozen=True, tag_field="go", tag=str.lower):
     def __post_init__(self) -> None:
@@ -30,7 +32,8 @@ class Find(_Step, frozen=True):
     def apply(self, page: Page, scope: Scope) -> Sequence[Scope]:
         if self.label:
             word, key = label_parts(self.label)
-            found = [e for e in scope.select(self.css) if word in e.text and label_key(text_of(e)) == key]
+            near = [e for e in scope.select(self.css) if word in (raw := e.text) and len(raw) < _LONGEST_RAW_LABEL]
+            found = [element for element in near if label_key(text_of(element)) == key]
         elif self.index == 0:
             first = scope.select_one(self.css)
             return [] if first is None else [first]

@@ -1,6 +1,6 @@
 """The selector learner: the least fragile locator, reader and cut that reproduce the labels."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +9,7 @@ from unweave.labels import FieldPath, Learned, Lesson
 from unweave.learners.selector.names import Namer
 from unweave.learners.selector.rows import RowLearner
 from unweave.learners.selector.samples import Sample, Start, sample_of
+from unweave.learners.selector.search import Search
 from unweave.learners.selector.values import Choice, learn_values
 from unweave.page.page import Page
 from unweave.page.text import fold
@@ -28,7 +29,8 @@ def learn_field(field: Field, lessons: Sequence[Lesson], pages: Sequence[Page]) 
         raise LearningError(
             f"The selector method finds no rule for {field.name}. Check its examples, or try another method."
         )
-    return Learned(choice.rules, _rivals(choice), fragile=choice.cost > _FRAGILE)
+    doubts = [*_other_places(field, choice, others), *_seen_once(path, lessons)]
+    return Learned(choice.rules, _rivals(choice), doubts, fragile=choice.cost > _FRAGILE)
 
 
 @dataclass
@@ -44,7 +46,7 @@ class _Learner:
         values = [wanted.labels[0].mention.text for sample in samples for wanted in sample.wanted]
         namer = Namer(field.name, values, self.data, self.several_pages or len(samples) > 1)
         if not field.columns:
-            return learn_values(field, path, samples, others, namer)
+            return learn_values(Search(field, path, namer, others), samples)
         return self._learn_rows(field, path, samples, others, namer)
 
     def _learn_rows(
@@ -61,6 +63,27 @@ class _Learner:
         first = self._learn_rows(field, path, [sample for sample in samples if sample not in empty], (), namer)
         second = self._learn_rows(field, path, empty, (), namer)
         return Choice(first.rules + second.rules, first.cost + second.cost, first.errors + second.errors)
+
+
+def _other_places(field: Field, choice: Choice, others: Sequence[Start]) -> Iterator[str]:
+    """Rules that read the value somewhere else, unless the unlabelled pages show that they always agree."""
+
+    def texts(rule: Rule) -> list[list[str]]:
+        return [[fold(match.mention.text) for match in rule.matches(page, root, field)] for page, root in others]
+
+    by_place: dict[str, Rule] = {}
+    for tried in choice.rivals:
+        by_place.setdefault(tried.mention.describe(), tried.rule)
+    own, *rest = list(by_place.items())[:4] or [("", choice.rules[0])]
+    expected = texts(own[1]) if rest else []
+    if places := [place for place, rule in rest if not others or texts(rule) != expected]:
+        how = "differs on some pages" if others else "may differ on other pages"
+        yield f"taken from {own[0]}; the value also stands in {' and '.join(places)}, which {how}"
+
+
+def _seen_once(path: FieldPath, lessons: Sequence[Lesson]) -> Iterator[str]:
+    if sum(bool(lesson.facts(path) or lesson.rows(path)) for lesson in lessons) == 1:
+        yield "seen on one page only; a second example would show what stays from page to page"
 
 
 def _rivals(choice: Choice) -> list[tuple[Rule, ...]]:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from unweave.learners.selector import costs
 from unweave.learners.selector.locators import Locator, line_to, selectors
 from unweave.learners.selector.names import Namer, tag_name, words_of
-from unweave.page.dom import Element, Node, Run, Scope, ancestors, next_element, parent_of
+from unweave.page.dom import Element, Node, Run, Scope, ancestors, next_element, parent_of, previous_element
 from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.tables import grid_of
@@ -21,14 +21,16 @@ _HEADING_REACH = 12  # texts between a heading and the first value under it
 
 def label_cost(namer: Namer, text: str, tags: set[str]) -> float:
     """How likely a text is to belong to the template, and not to this page's data."""
-    if text.endswith((":", "：")) or tags & _LABEL_TAGS or (namer.wanted & words_of(text) and len(text.split()) <= 3):
+    if namer.wanted & words_of(text) and len(text.split()) <= 3:
+        cost = costs.SURE_LABEL + 0.5 * costs.NAMED_LIKE_FIELD
+    elif text.endswith((":", "：")) or tags & _LABEL_TAGS:
         cost = costs.SURE_LABEL
     elif tags & _STRESSED_TAGS or namer.several_pages:
         cost = costs.LIKELY_LABEL
     else:
         cost = costs.MAYBE_LABEL
     doubt = 1.5 * any(map(str.isdigit, text)) + 0.7 * max(0, len(text.split()) - 2) + 4 * namer.is_data(text)
-    return cost + doubt * (0.3 if namer.several_pages else 1.0)
+    return cost + doubt * (0.5 if namer.several_pages else 1.0)
 
 
 def anchored(namer: Namer, page: Page, target: Node, scope: Scope, many: bool) -> Iterator[tuple[float, Steps, Scope]]:
@@ -43,11 +45,11 @@ def anchored(namer: Namer, page: Page, target: Node, scope: Scope, many: bool) -
     for number in range(first - 1, max(low, first - _HEADING_REACH) - 1, -1):
         label = _label_at(outline, number, around, scope)
         if label is not None and (distance == 0 or label[1] & set(HEADINGS) or (many and distance < 3)):
-            for cost, steps, place in _from_label(namer, page, label, target, scope):
+            for cost, steps, place in _from_label(namer, page, label, target, scope, many):
                 yield cost + 0.5 * min(distance, 3), steps, place
         distance += any(map(str.isalnum, outline.texts[number].data))
     if last < high and (label := _label_at(outline, last, around, scope)):
-        for cost, steps, place in _from_label(namer, page, label, target, scope, before=False):
+        for cost, steps, place in _from_label(namer, page, label, target, scope, many, before=False):
             yield cost + 2.5, steps, place
 
 
@@ -66,7 +68,13 @@ def _label_at(outline: Outline, number: int, around: set[Node], scope: Scope) ->
 
 
 def _from_label(
-    namer: Namer, page: Page, label: tuple[Element, set[str]], target: Node, scope: Scope, before: bool = True
+    namer: Namer,
+    page: Page,
+    label: tuple[Element, set[str]],
+    target: Node,
+    scope: Scope,
+    many: bool,
+    before: bool = True,
 ) -> Iterator[tuple[float, Steps, Scope]]:
     element, tags = label
     text = text_of(element)
@@ -78,6 +86,7 @@ def _from_label(
     beside, branch = climb[up - 1], line[line.index(climb[up]) - 1]
     name_cost, name = namer.names(element)[0]
     cost = label_cost(namer, text, tags) + 0.15 * up
+    cost += 2.0 * (beside.tag == "li" and not text.endswith(":"))  # the item before is a peer, not a label
     find = Find(name if name_cost < costs.PLAIN_TAG and "#" not in name else tag_name(element), label=text)
     start: Steps = (find, Parent(up - 1)) if up > 1 else (find,)
     if climb[up] != scope and not (isinstance(scope, Run) and climb[up] == scope.parent):
@@ -85,7 +94,8 @@ def _from_label(
     if not before:
         return
     if isinstance(branch, Element) and next_element(beside) == branch:
-        yield cost, (*start, Next(tag_name(branch))), branch
+        # On another page, a list may go on in a second group, or be more than one element.
+        yield cost + 1.2 * (many and beside.tag not in ("td", "th")), (*start, Next(tag_name(branch))), branch
     for extra, until in _section_ends(namer, beside):
         step = Following(until)
         for run in step.apply(page, beside):
@@ -99,6 +109,21 @@ def _section_ends(namer: Namer, label: Element) -> list[tuple[float, str]]:
     cost, name = namer.names(label)[0]
     like = name if cost < costs.PLAIN_TAG and "." in name else tag_name(label)
     return [(0.3, f"{like},br"), (0.45, like), (0.6, "br")]
+
+
+def after_sibling(namer: Namer, page: Page, text: Node, scope: Scope) -> Iterator[tuple[float, Steps, Scope]]:
+    """Steps to bare text from the element just before it, whatever that says: an icon, or a row's title."""
+    before = previous_element(text)
+    if (
+        before is None
+        or before.tag == "br"
+        or (isinstance(scope, Run) and before.parent == scope.parent and before not in scope)
+    ):
+        return
+    for until_cost, until in ((0.0, f"br,{tag_name(before)}"), (0.2, "*"), (0.4, "")):
+        for run in Following(until).apply(page, before):
+            for cost, css in sorted(selectors(namer, before, scope))[:4]:
+                yield cost + 0.8 + until_cost, (Find(css), Following(until)), run
 
 
 def within(namer: Namer, element: Element, place: Scope) -> list[Locator]:

@@ -8,8 +8,8 @@ from urllib.parse import urljoin
 from msgspec.structs import replace
 
 from unweave.learners.selector import costs
-from unweave.learners.selector.anchors import anchored, by_column, within
-from unweave.learners.selector.cuts import cuts
+from unweave.learners.selector.anchors import after_sibling, anchored, by_column, within
+from unweave.learners.selector.cuts import cuts, guards, is_label
 from unweave.learners.selector.json_paths import json_paths
 from unweave.learners.selector.locators import Locator, locators, selectors
 from unweave.learners.selector.names import Namer
@@ -20,14 +20,21 @@ from unweave.page.mention import Mention, whole_text
 from unweave.page.outline import Outline, folded_offsets, unfolded_span
 from unweave.page.page import Page
 from unweave.page.pieces import pieces_of
-from unweave.page.text import fold, is_hidden
+from unweave.page.text import BLOCKS, fold, is_hidden
 from unweave.wrapper.cut import Cut, Span
 from unweave.wrapper.field import Field
 from unweave.wrapper.jsonpath import Json
 from unweave.wrapper.select import Select
 from unweave.wrapper.steps import Above, Steps
 
-_MARGINS = 'nav,aside,footer,[role="navigation"],[role="complementary"],[role="contentinfo"]'
+_MARGINS = 'nav,aside,footer,[role="navigation"],[role="complementary"],[role="contentinfo"],#comments,.comment'
+_GENERAL_THINGS = {
+    "ld:WebPage": 1.5,
+    "ld:WebSite": 2.0,
+    "ld:ImageObject": 1.5,
+    "ld:Article": 1.0,
+    "ld:BlogPosting": 1.0,
+}
 _CUTS_A_PLACE = 10
 _LOCATORS_A_CUT = 24
 _LONGEST_CONTEXT = 400
@@ -52,14 +59,18 @@ def place_cost(mention: Mention) -> float:
     """The cost of taking a value from where this mention stands."""
     element = mention.element
     if element is None:
-        return costs.LINKED_DATA if mention.path and str(mention.path[0]).startswith(LINKED) else costs.OTHER_JSON
+        document = str(mention.path[0]) if mention.path else ""
+        if not document.startswith(LINKED):
+            return costs.OTHER_JSON
+        return costs.LINKED_DATA + costs.GENERAL_THING * _GENERAL_THINGS.get(document, 0)
     if mention.path:
         return costs.OTHER_JSON
     if element.tag in ("meta", "link", "title"):
-        return costs.META_TAG + (element.tag == "title")
+        whole_link = mention.span is None and is_absolute(mention.text)
+        return costs.META_LINK if whole_link else costs.META_TAG + (element.tag == "title")
     cost = costs.HIDDEN * is_hidden(element) + costs.PAGE_MARGIN * (element.closest(_MARGINS) is not None)
     if not mention.attribute:
-        return cost + costs.SHOWN_TEXT
+        return cost + costs.SHOWN_TEXT + is_absolute(mention.text)  # a shown address is often shortened
     steady = mention.attribute in URL_ATTRIBUTES or mention.attribute in ("content", "datetime")
     return cost + (costs.LINK if steady else costs.OTHER_ATTRIBUTE)
 
@@ -155,7 +166,7 @@ class Proposer:
         holder = outline.holder(start, end) if start < end else None
         if holder is None:
             return
-        inside, wider = holds(scope, node), 0
+        inside, wider, blocks = holds(scope, node), 0, 0.0
         for level, element in enumerate([holder, *ancestors(holder)][:6]):
             first, last = outline.extent(element)
             wider += (first, last) != (start, end) and (level == 0 or outline.extent(element[0]) != (first, last))
@@ -164,12 +175,29 @@ class Proposer:
             if inside and not holds(scope, element):
                 break
             readings = self.read(mention, element, start, end)
-            extra = 0.02 * level * (-1 if self.many else 1) + 0.5 * (level > 0 and (first, last) != (start, end))
+            if (first, last) == (start, end):
+                # The nearest block is the item; further out, it only happens to be alone in its list.
+                extra = (
+                    0.02 * level
+                    + 0.1 * (element.tag not in BLOCKS and self.many)
+                    + blocks * (1.0 if self.many else 0.1)
+                )
+                blocks += element.tag == "li" or 0.1 * (element.tag in BLOCKS)
+            else:
+                extra = 0.5 * bool(level)
+                readings = [(cost + _roundabout(mention, reading), reading) for cost, reading in readings]
             yield from _crossed(self.ways_to(element), readings, extra) if readings else ()
         if isinstance(scope, Run) and inside:
-            yield from _crossed([(0.8, ())], self.read(mention, scope, start, end))
+            readings = [
+                (c + _roundabout(mention, reading), reading) for c, reading in self.read(mention, scope, start, end)
+            ]
+            yield from _crossed([(0.8, ())], readings)
         if inside and not isinstance(node, Element):
-            for cost, steps, place in anchored(self.namer, self.page, node, scope, self.many):
+            starts = (
+                *anchored(self.namer, self.page, node, scope, self.many),
+                *after_sibling(self.namer, self.page, node, scope),
+            )
+            for cost, steps, place in starts:
                 yield from _crossed([(cost, steps)], self.read(mention, place, start, end))
 
     def read(self, mention: Mention, place: Scope, start: int, end: int) -> list[Reading]:
@@ -177,9 +205,9 @@ class Proposer:
         outline, key = self.page.view(Outline), fold(mention.text)
         first, last = outline.extent(place)
         if last - first == len(key) and outline.key(place) == key:
-            whole: list[Reading] = [(0.0, Select())]
-            return whole + ([(0.6, Select(cut=Cut(line="each")))] if self.many else [])
-        found = self._pieced(place, key) if isinstance(place, Element) else []
+            guarded = [Select(cut=Cut(pattern=pattern)) for pattern in guards(self.namer.values)]
+            return [(0.0, Select()), *((costs.GUARD + 0.2 * rank, reading) for rank, reading in enumerate(guarded))]
+        found = self._pieced(place, key)
         if outline.folded[start:end] == key and first <= start and end <= last:
             reading = Select(preformatted=mention.element is not None and mention.element.closest("pre") is not None)
             text = reading.text(place)
@@ -188,18 +216,23 @@ class Proposer:
                 found += [(cost, replace(reading, cut=cut)) for cost, cut in self._cuts(text, span)]
         return found
 
-    def _pieced(self, element: Element, key: str) -> list[Reading]:
+    def _pieced(self, element: Scope, key: str) -> list[Reading]:
         pieces = pieces_of(self.page.view(Outline), element, key)
         if pieces is None or len(pieces.skipped) > 8:
             return []
         joints = tuple({self.namer.names(at)[0][1]: mark for at, mark in pieces.joints.items()}.items())
         names = [self.namer.names(skipped)[0] for skipped in pieces.skipped]
         named = ",".join(dict.fromkeys(css for _, css in names))
-        cost = costs.SKIP + 0.4 * sum(dict.fromkeys(cost for cost, _ in names))
+        cost = costs.SKIP + 0.3 * sum(dict.fromkeys(cost for cost, _ in names))
         found = [(cost, Select(skip=named, joints=joints))]
         if pieces.skipped and not joints:
             found.append((costs.SKIP + 0.8, Select(skip="*")))
         return [(cost, reading) for cost, reading in found if fold(reading.text(element)) == key]
+
+
+def _roundabout(mention: Mention, reading: Select) -> float:
+    labelled = reading.cut is not None and is_label(reading.cut.after)
+    return costs.ROUNDABOUT if mention.span is None and reading.cut and not labelled else 0.0
 
 
 def _crossed(ways: list[Locator], readings: list[Reading], extra: float = 0.0) -> Iterator[tuple[float, Steps, Select]]:

@@ -10,6 +10,7 @@ from unweave.page.mention import Mention
 from unweave.page.outline import Outline
 
 _MENTIONS_A_FIELD = 60
+_SMALL_BOX = 300  # characters; below that, closer still means nothing
 
 
 def distance_costs(lesson: Lesson, path: FieldPath, mentions: list[Mention]) -> list[float]:
@@ -49,7 +50,7 @@ def _distance(outline: Outline, mention: Mention, others: list[set[Hashable]]) -
     for around in others:
         shared = next((place for place in line if place in around), None)
         if isinstance(shared, Element):
-            total += log(2 + len(outline.key(shared))) / log(2 + len(outline.folded))
+            total += log(_SMALL_BOX + len(outline.key(shared))) / log(_SMALL_BOX + len(outline.folded))
         else:
             total += shared is None
     return total / len(others)

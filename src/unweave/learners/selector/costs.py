@@ -3,13 +3,15 @@
 # Where the value stands
 LINKED_DATA = 0.0
 SHOWN_TEXT = 1.0
-META_TAG = 2.0
+META_TAG = 2.8
+META_LINK = -0.5  # a page states one address of its own, and one picture
+GENERAL_THING = 0.7  # JSON-LD about the page, and not about what is on it
 LINK = 1.0
 OTHER_ATTRIBUTE = 3.5
 OTHER_JSON = 5.0
 HIDDEN = 2.5
 PAGE_MARGIN = 1.5  # navigation, asides, footers
-OTHER_CASE = 1.5  # than in the example
+OTHER_CASE = 8.0  # than in the example
 FAR_FROM_OTHER_FIELDS = 3.0  # at most
 
 # What names an element
@@ -32,14 +34,16 @@ LEVEL = 0.08
 CHILD_STEP = 0.25
 FIRST_CONTAINER = 1.0
 POSITION = 2.5
-SURE_LABEL = 0.6
+SURE_LABEL = 0.9
 LIKELY_LABEL = 2.0
 MAYBE_LABEL = 3.6
 
 # How the text is read
 CUT = 1.5
 LABELLED_CUT = 0.0
-SKIP = 0.8
+SKIP = 0.6
+ROUNDABOUT = 2.0  # cutting out of a container what has an element of its own
+GUARD = 0.7
 DATA_IN_CUT = 3.0
 
 # How the rule behaves

@@ -2,15 +2,18 @@
 
 import re
 from collections.abc import Iterator
+from itertools import islice
 from typing import Literal
 
 from unweave.learners.selector import costs
 from unweave.wrapper.cut import Cut, Span
 
+_MOST_CUTS = 14
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|\S")
 _SEPARATOR = re.compile(r"[^\w\n]+")
 _NUMBER = r"\d+(?:[.,]\d+)*"
-_SHAPES = (_NUMBER, rf"[$€£¥]\s?{_NUMBER}", rf"{_NUMBER}\s?[%€]", r"\d+[-/.:]\d+(?:[-/.:]\d+)*")
+_UNIT = re.compile(r"(?:(?<=\d)|(?<=\d ))(?:[a-z]{2,}|%)|[$€£¥]")
+_AMOUNTS = (_NUMBER, rf"[$€£¥]\s?{_NUMBER}", rf"{_NUMBER}\s?[%€]", r"\d+[-/.:]\d+(?:[-/.:]\d+)*")
 _LIST_MARKS = (",", ";", "|", "/", "·", "•", "、", ">", "›", " - ", " and ", " ")
 
 Line = int | Literal["each"] | None
@@ -22,11 +25,10 @@ def cuts(text: str, span: Span, many: bool = False, validated: bool = False) -> 
 
     `validated` says that other examples will test them, so that words around the value are less of a risk.
     """
-    found: dict[Cut, float] = {}
-    for cost, cut in _proposals(text, span, many, 0.4 if validated else 1.0):
-        if cost < found.get(cut, float("inf")) and _gives(cut, text, span, many):
-            found[cut] = cost
-    return sorted(((cost, cut) for cut, cost in found.items()), key=lambda pair: pair[0])
+    proposed: dict[Cut, float] = {}
+    for cost, cut in sorted(_proposals(text, span, many, 0.4 if validated else 1.0), key=lambda pair: pair[0]):
+        proposed.setdefault(cut, cost)
+    return list(islice(((cost, cut) for cut, cost in proposed.items() if _gives(cut, text, span, many)), _MOST_CUTS))
 
 
 def _gives(cut: Cut, text: str, span: Span, many: bool) -> bool:
@@ -41,54 +43,84 @@ def _proposals(text: str, span: Span, many: bool, risk: float) -> Iterator[tuple
     left, right = text[line_start:start], text[end:line_end]
     afters = _afters(left, risk) if left.strip() else [(0.0, "")]
     befores = _befores(right, risk) if right.strip() else [(0.0, "")]
-    shapes = [shape for shape in _SHAPES if re.fullmatch(shape, value)][:1]
+    shapes = _shapes(value)
     for line_cost, line, label in _lines(text, span, line_start, many, risk):
         ends = befores if right.strip() or line is not None or line_end == len(text) else [(0.0, "\n")]
         if line is None and line_end == len(text) and not right.strip() and "\n" not in value:
             ends = [(0.0, "\n"), (0.1, "")] if "\n" in text else ends
         for after_cost, after in [(0.0, label)] if label else afters:
-            cost = line_cost + after_cost + (costs.CUT if not _is_label(after) else costs.LABELLED_CUT)
+            cost = line_cost + after_cost + (costs.CUT if not is_label(after) else costs.LABELLED_CUT)
             for before_cost, before in ends:
                 yield cost + before_cost, Cut(line, after, before)
             for shape in shapes if right.strip() else ():
                 yield cost + 0.3, Cut(line, after, pattern=f"^\\s*({shape})")
         for shape in shapes:
-            yield line_cost + costs.CUT + 0.5, Cut(line, label, pattern=shape)
+            yield line_cost + costs.CUT + 0.5 - 0.3 * ("{" in shape), Cut(line, label, pattern=shape)
+            if line is not None and not left.strip() and not right.strip():
+                yield line_cost + costs.CUT, Cut(line, pattern=f"^{shape}$")
         for separator in _separators(left, right):
             before_it, after_it = text[line_start if line is not None else 0 : start], text[end:]
             after_it = right if line is not None else after_it
             cost = line_cost + costs.CUT + 0.6 + 1.5 * separator.isspace()
-            for part in (before_it.count(separator), -1 - after_it.count(separator)):
-                yield cost + 0.25 * abs(part + 0.6), Cut(line, split=separator, part=part)
+            for part, passed in ((before_it.count(separator), before_it), (-1 - after_it.count(separator), after_it)):
+                # Long parts are free text, which may hold the separator itself on another page.
+                yield cost + 0.1 * abs(part + 0.6) + min(1.0, 0.03 * len(passed)), Cut(line, split=separator, part=part)
         if many:
-            yield from _list_cuts(left, line, label, line_cost)
+            yield from _list_cuts(left, right, line, label, line_cost)
+
+
+def _shapes(value: str) -> list[str]:
+    """Patterns for a value that is made of digits and signs: an amount's, and a code's, such as a phone number's."""
+    found = [shape for shape in _AMOUNTS if re.fullmatch(shape, value)][:1]
+    if re.fullmatch(r"[\d()+./ -]{5,20}", value) and (not found or value.isdigit()):
+        code = "".join(
+            f"\\d{{{len(part)}}}" if part.isdigit() else re.escape(part).replace("\\ ", " ").replace("\\-", "-")
+            for part in re.findall(r"\d+|\D+", value)
+        )
+        found.append(rf"\b{code}\b" if value.isdigit() else code)
+    return found
+
+
+def guards(values: list[str]) -> list[str]:
+    """Patterns that pass a whole text only if it has what all these values have: a unit, or just a digit.
+
+    They keep a rule that counts positions from giving a neighbour's value when its own is missing.
+    """
+    if not all(len(value) < 80 and any(map(str.isdigit, value)) for value in values):
+        return []
+    units = [{unit.removesuffix("s") for unit in _UNIT.findall(value)} for value in values]
+    shared = sorted(set.intersection(*units) - {""}, key=lambda unit: (-len(unit), unit)) if len(values) > 1 else []
+    return [f"(?s).*{re.escape(unit)}.*" for unit in shared[:2]] + [r"(?s).*\d.*"]
 
 
 def _lines(text: str, span: Span, line_start: int, many: bool, risk: float) -> Iterator[tuple[float, Line, str]]:
     """Ways to the value's line: none, its number, or the label on the line above."""
     yield 0.0, None, ""
-    if many:
-        yield -0.5, "each", ""
     if "\n" not in text:
         return
+    if many:
+        yield -0.5, "each", ""
     number = text.count("\n", 0, line_start)
     if "\n" not in text[slice(*span)]:
         yield 0.6 * min(number, 4), number, ""
         yield 0.3 + 0.6 * min(text.count("\n", span[1]), 4), -1 - text.count("\n", span[1]), ""
     above = text[text.rfind("\n", 0, max(line_start - 1, 0)) + 1 : line_start]
     if line_start == span[0] and 1 < len(above) <= 45:
-        yield (0.3 if _is_label(above) else _risk(above) * risk), None, above
+        yield (0.3 if is_label(above) else _risk(above) * risk), None, above
 
 
-def _list_cuts(left: str, line: Line, label: str, paid: float) -> Iterator[tuple[float, Cut]]:
+def _list_cuts(left: str, right: str, line: Line, label: str, paid: float) -> Iterator[tuple[float, Cut]]:
     lead = re.match(r"[^:,\n]{1,40}:", left)
     for after in dict.fromkeys([label, lead[0] if lead else label]):
         for rank, mark in enumerate(_LIST_MARKS):
+            beside = left.rstrip().endswith(mark.strip()) or right.lstrip().startswith(mark.strip())
+            if not beside and not (mark == "," and lead):
+                continue
             cost = paid + (costs.LABELLED_CUT if after else costs.CUT) + 0.3 + 0.05 * rank + 2 * mark.isspace()
             yield cost, Cut(line, after, "\n" if after else "", mark)
 
 
-def _is_label(text: str) -> bool:
+def is_label(text: str) -> bool:
     return text.rstrip().endswith((":", "：")) and any(map(str.isalpha, text))
 
 
@@ -99,10 +131,12 @@ def _afters(left: str, risk: float) -> list[Edge]:
     for start in dict.fromkeys([*starts[-6:], *starts[:1]]):
         mark = left[start:]
         whole = not left[:start].strip() or not (left[:start].rstrip()[-1].isalnum() or left[start - 1] in "-'")
-        if _is_label(mark):  # a whole label is safer than its last word: "List price:" and "Our price:"
+        if is_label(mark):  # a whole label is safer than its last word: "List price:" and "Our price:"
             edges.append((0.2 * (not whole) + 0.4 * risk * max(0, len(mark.split()) - 3), mark.rstrip()))
         else:
             cost = _risk(mark) * risk * (0.4 if whole else 1.0) + 0.3 * (not whole)
+            if not any(map(str.isalnum, mark)):
+                cost += min(1.5, 0.06 * start)
             edges.append((cost, mark if mark.rstrip()[-1].isalnum() or mark.strip() in "-–/" else mark.rstrip()))
     return edges
 
@@ -118,7 +152,13 @@ def _befores(right: str, risk: float) -> list[Edge]:
 def _risk(context: str) -> float:
     """Words beside a value may be data themselves, and numbers nearly always are."""
     return sum(
-        costs.DATA_IN_CUT if token.isdigit() else 0.3 + 0.4 * token.istitle() if token.isalpha() else 0.02
+        costs.DATA_IN_CUT
+        if token.isdigit()
+        else 0.2
+        if token in "$€£¥"
+        else 0.3 + 0.4 * token.istitle()
+        if token.isalpha()
+        else 0.02
         for token in _TOKEN.findall(context)
     )
 

@@ -22,17 +22,26 @@ def json_paths(namer: Namer, page: Page, mention: Mention, skip: int = 2) -> Ite
         if isinstance(key, str) and not (linked and key == GROUP_ITEMS and depth > 2)
     }
     names = " ".join(key for key in list(keys.values())[-2:] if isinstance(key, str))
-    cost = 0.8 + 0.2 * len(keys) + namer.affinity(names) + 1.0 * list(keys.values()).count(ANY_KEY)
+    cost = (
+        0.8
+        + (0.5 if linked else 0.2) * (len(keys) - 1)
+        + namer.affinity(names)
+        + 1.0 * list(keys.values()).count(ANY_KEY)
+    )
     yield cost, tuple(keys.values())
     lists = [(depth, key) for depth, key in steps if isinstance(key, int)]
     for depth, index in lists:
-        item, size = json_at(page, mention, depth + 1), len(json_at(page, mention, depth))
+        item, items = json_at(page, mention, depth + 1), json_at(page, mention, depth)
+        size = len(items)
         yield cost + costs.POSITION, _with(keys, {depth: index})
         yield cost + costs.POSITION + 0.3 * (size - index) - 0.4, _with(keys, {depth: index - size})
         for key in _NAMING_KEYS if isinstance(item, dict) else ():
             name = scalar_text(item.get(key))
-            if name and len(name) <= 45 and not namer.is_data(name):
-                yield cost + 0.6 + namer.affinity(name), _with(keys, {depth: (key, name)})
+            sets_apart = (
+                any(not isinstance(other, dict) or other.get(key) != item[key] for other in items) if name else False
+            )
+            if sets_apart and len(name) <= 45 and not namer.is_data(name):
+                yield cost + 0.8 + namer.affinity(name), _with(keys, {depth: (key, name)})
     if len(lists) > 1:
         yield cost + costs.POSITION * len(lists), _with(keys, dict(lists))
     if ANY_KEY in keys.values():

@@ -10,6 +10,7 @@ from unweave.page.dom import Element, Run, Scope, ancestors, child_elements, par
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline, common_ancestor
 from unweave.page.page import Page
+from unweave.wrapper.shape import shape_distance
 
 _JUDGED = 150
 _FEW = 4  # with no more items than this, an example may well be the start of a longer list
@@ -73,7 +74,7 @@ class Likeness:
             alike = sum(any(self._rows_alike(model.node, other.node) for model in models) for other in judged)
         else:
             box = self._list_box(spread(nodes, 20))
-            alike = sum(any(self._items_alike(m.node, other.node, box) for m in models) for other in judged)
+            alike = sum(any(self._items_alike(model, other, box) for model in models) for other in judged)
         share = alike / len(judged)
         return Extras(len(listed), share * len(others), (1 - share) * len(others), 1)
 
@@ -87,13 +88,24 @@ class Likeness:
             return shared >= (0.4 if self._route(model) == self._route(other) else 0.65)
         return shared >= 0.8 and len(self._inside(model)) > 4
 
-    def _items_alike(self, model: Scope | None, other: Scope | None, box: Element | None) -> bool:
+    def _items_alike(self, listed: Mention, extra: Mention, box: Element | None) -> bool:
+        model, other = listed.node, extra.node
+        if shape_distance(listed.text, extra.text) > (0.45 if extra.span else 0.95):
+            return False
         if model is None or other is None or self._tags(model) != self._tags(other):
+            return False
+        if self._is_whole_line(listed) != self._is_whole_line(extra):
             return False
         own, others = _names(model), _names(other)
         if bool(own) != bool(others) or (own and not own & others):
             return False
         return model == other or box in ancestors(other) or (bool(own) and self._route(model) == self._route(other))
+
+    def _is_whole_line(self, mention: Mention) -> bool:
+        if mention.span is None or mention.node is None or not mention.in_text:
+            return True
+        text, (start, end) = self._outline.lines(mention.node)[0], mention.span
+        return text[start - 1 : start] in "\n" and text[end : end + 1] in "\n"
 
     def _list_box(self, items: list[Scope]) -> Element | None:
         """The element that holds the listed items as a list; for a single item, the first that holds anything more."""

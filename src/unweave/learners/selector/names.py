@@ -20,7 +20,7 @@ _WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
 _LAYOUT = re.compile(
     r"(?:^|[-_])(?:active|selected|current|first|last|odd|even|alt|open|closed|hover|focus|visible|loaded|lazy\w*|"
     r"clearfix|clear|left|right|center|bold|small|large|xs|sm|md|lg|xl|flex|hidden|\w*align\w*)(?:$|[-_])"
-    r"|^(?:-?[mp][trblxyse]?|[whz]|col|text|font|bg|border|gap|grid|justify|items|is|has|no|tag|category|size|d)-"
+    r"|^(?:-?[mp][trblxyse]?|[whz]|col|text|font|bg|color|border|gap|grid|justify|items|is|has|no|tag|category|size|d)-"
     r"|^(?:row|col|block|inline|relative|absolute|container|wrapper|inner)$|[:\[/!]"
 )
 _LIBRARY_PREFIX = re.compile(r"(?:css|sc|jsx|jss|svelte|emotion|astro)-")
@@ -83,6 +83,7 @@ class Namer:
 
     def __init__(self, field: str, values: list[str], data: set[str], several_pages: bool) -> None:
         self._data = data
+        self.values = values
         self.wanted = field_words(field)
         self._values = [words for value in values[:20] if (words := words_of(value[:200]) - self.wanted)]
         self.several_pages = several_pages
@@ -100,7 +101,9 @@ class Namer:
 
     def is_data(self, text: str) -> bool:
         key = fold(text)
-        return key in self._data or (len(self._data) < 500 and any(len(k) > 3 and k in key for k in self._data))
+        if key in self._data or any(len(word) > 1 and fold(word) in self._data for word in text.split()):
+            return True
+        return len(self._data) < 500 and any(len(k) > 3 and k in key for k in self._data)
 
     def affinity(self, name: str) -> float:
         return costs.NAMED_LIKE_FIELD if self.wanted & words_of(name) else 0.0
@@ -139,7 +142,15 @@ class Namer:
             steady = 0 < len(value) <= 50 and not is_generated(value) and not self._echoes_value(value)
             exact = f"[{name}={css_string(value)}]"
             if steady and (name in _SEMANTIC or _TEST_HOOK.match(name)):
-                found.append((costs.SEMANTIC_ATTRIBUTE + 0.3 * (name != "itemprop") + self.affinity(value), exact))
+                found.append(
+                    (
+                        costs.SEMANTIC_ATTRIBUTE
+                        + 0.3 * (name != "itemprop")
+                        + 0.1 * (name == "name")
+                        + self.affinity(value),
+                        exact,
+                    )
+                )
             elif name in _PRESENTATION or (steady and name in ("style", "aria-label", "title")):
                 found.append((costs.OTHER_NAME + 0.6 * (name in ("aria-label", "title")), exact))
             elif name.startswith("data-") and not is_generated(name):
@@ -163,4 +174,4 @@ def _steady_stem(name: str) -> str:
         if _is_hash(part.strip("-_")):
             break
         steady += part
-    return "" if _LIBRARY_PREFIX.match(name) or len(steady.strip("-_")) < 4 else steady
+    return "" if _LIBRARY_PREFIX.match(name) or is_layout(steady) or len(steady.strip("-_")) < 4 else steady

@@ -18,6 +18,7 @@ from unweave.wrapper.field import Field, Rule
 
 _MENTIONS = 14
 _MOST_TRIED = 2500
+_MOST_EFFORT = 40_000
 _RIVAL_MARGIN = 2.0
 _LIST_MARGIN = 3.5
 _CHEAPEST_RULE = 0.1
@@ -47,7 +48,7 @@ class Search:
         """The plausible rules, best first. If the first example's mentions give no flawless one, a miss seeds more."""
         seed = next(sample for sample in samples if sample.wanted and not sample.optional)
         seeds = [(seed, seed.wanted[0])]
-        tried = self._explore(samples, *seeds[0], [])
+        tried = self.explore(samples, *seeds[0], [])
         for _ in range(2):
             best = min(tried, key=lambda t: t.cost + t.errors, default=None)
             misses = [(s, w) for s, o in zip(samples, best.outcomes) for w in o.missed] if best else []
@@ -56,7 +57,7 @@ class Search:
             if not fresh:
                 break
             seeds.append(fresh[len(fresh) // 2])
-            tried = self._explore(samples, *seeds[-1], tried)
+            tried = self.explore(samples, *seeds[-1], tried)
         fewest = min((t.errors for t in tried), default=0.0)
         most_gain = max((t.extras.gain for t in tried if t.errors == fewest), default=0.0)
         for t in tried:
@@ -64,21 +65,22 @@ class Search:
         tried.sort(key=lambda t: t.cost)
         return self._weigh_elsewhere(tried, samples) if self.others else tried
 
-    def _explore(self, samples: Sequence[Sample], seed: Sample, wanted: Wanted, tried: list[Tried]) -> list[Tried]:
+    def explore(self, samples: Sequence[Sample], seed: Sample, wanted: Wanted, tried: list[Tried]) -> list[Tried]:
         margin = _LIST_MARGIN if self.field.many else _RIVAL_MARGIN + 2.0 * bool(self.others)
         bound = min((t.cost + t.errors + t.extras.cost(0) + margin for t in tried), default=float("inf"))
         seen = {t.rule for t in tried}
+        budget = self.judge.effort + _MOST_EFFORT
         for _, (cost, rule, mention) in zip(range(_MOST_TRIED), self._cheapest_first(seed, wanted)):
-            if cost > bound:
+            if cost > bound or (tried and self.judge.effort > budget):
                 break
             if rule not in seen:
                 seen.add(rule)
-                if attempt := self._try(Tried(rule, mention, cost, []), samples, bound):
+                if attempt := self.attempt(Tried(rule, mention, cost, []), samples, bound):
                     tried.append(attempt)
                     bound = min(bound, attempt.cost + attempt.errors + attempt.extras.cost(0) + margin)
         return tried
 
-    def _try(self, attempt: Tried, samples: Sequence[Sample], bound: float) -> Tried | None:
+    def attempt(self, attempt: Tried, samples: Sequence[Sample], bound: float) -> Tried | None:
         # One miss must outweigh any fragility, however many samples share the blame.
         weight = 1 / min(len(samples), 4)
         for sample in samples:
@@ -100,7 +102,7 @@ class Search:
         proposer = Proposer(self.namer, seed.page, seed.scope, self.field.many)
         waiting: list[tuple[float, int, Rule, Mention]] = []
         order = count()
-        for base, mention in [*self._mentions(seed, wanted), (float("inf"), None)]:
+        for base, mention in [*self.mentions(seed, wanted), (float("inf"), None)]:
             while waiting and waiting[0][0] <= base + _CHEAPEST_RULE:
                 cost, _, rule, source = heappop(waiting)
                 yield cost, rule, source
@@ -108,7 +110,7 @@ class Search:
                 for cost, rule in proposer.propose(mention):
                     heappush(waiting, (base + cost, next(order), rule, mention))
 
-    def _mentions(self, seed: Sample, wanted: Wanted) -> list[tuple[float, Mention]]:
+    def mentions(self, seed: Sample, wanted: Wanted) -> list[tuple[float, Mention]]:
         labels = [label for label in wanted.labels if label.picked] or wanted.labels
         if seed.row:
             inside = [label for label in labels if _in_row(seed, label.mention)]

@@ -1,6 +1,5 @@
 """Trying a rule on the samples."""
 
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -17,7 +16,7 @@ from unweave.page.text import fold
 from unweave.wrapper.shape import shape_distance
 from unweave.wrapper.field import Field, Match, Rule
 from unweave.wrapper.select import Select
-from unweave.wrapper.steps import locate
+from unweave.wrapper.steps import Steps
 
 _LOOKED_AT = 4  # matches of a single value's rule, to see whether the first has rivals
 
@@ -44,26 +43,40 @@ class Judge:
         self.field = field
         self._as_list = replace(field, many=True)
         self._outcomes: dict[Any, Outcome] = {}
+        self._texts: dict[Any, dict[Any, str]] = {}
+        self.effort = 0
+        """About how many places have been read."""
         self._places: dict[Any, tuple[Any, ...]] = {}
 
     def outcome(self, rule: Rule, sample: Sample) -> Outcome:
         if not isinstance(rule, Select):
             return self.compare(rule.matches(sample.page, sample.scope, self._as_list), sample)
-        if (rule.find, sample.scope) not in self._places:
-            self._places[rule.find, sample.scope] = tuple(locate(rule.find, sample.page, sample.scope))
-        places = self._places[rule.find, sample.scope]
+        places = self._locate(rule.find, sample)
         key = (sample, places, rule.attribute, rule.skip, rule.joints, rule.cut, rule.absolute, rule.hidden)
         if key not in self._outcomes:
             outcome = self._outcomes[key] = self.compare(self._read(rule, sample.page, places), sample)
             outcome.cost += 0.0 if self.field.many else min(1.5, 0.01 * len(places))
         return self._outcomes[key]
 
+    def _locate(self, steps: Steps, sample: Sample) -> tuple[Any, ...]:
+        if not steps:
+            return (sample.scope,)
+        if (steps, sample.scope) not in self._places:
+            starts = self._locate(steps[:-1], sample)
+            found = (place for start in starts for place in steps[-1].apply(sample.page, start))
+            self._places[steps, sample.scope] = tuple(dict.fromkeys(found))
+        return self._places[steps, sample.scope]
+
     def _read(self, rule: Select, page: Page, places: Sequence[Any]) -> list[Match]:
+        texts = self._texts.setdefault((rule.attribute, rule.skip, rule.joints, rule.preformatted), {})
+        self.effort += len(places)
         if self.field.many:
-            return rule.read(page, places, True)
-        found: list[Match] = []
+            found = rule.read(page, places, True, texts)
+            self.effort += 3 * len(found)
+            return found
+        found = []
         for place in places:
-            found += rule.read(page, (place,), False)
+            found += rule.read(page, (place,), False, texts)
             if len(found) == _LOOKED_AT:
                 break
         return found
@@ -100,7 +113,7 @@ class Judge:
                 missed.append(wanted)
         others = [found[n] for key, numbers in waiting.items() if key not in sample.covered for n in numbers]
         extras = sample.page.view(Likeness).extras([found[n] for n in taken], others, rows=False)
-        repeats = Counter(fold(mention.text) for mention in others).keys() & {fold(found[n].text) for n in taken}
+        repeats = {fold(mention.text) for mention in others} & {fold(found[n].text) for n in taken}
         if len(repeats) == len(taken) > 1:  # a second copy of the list, not more of it
             extras = Extras(len(taken), 0, len(others), 1)
         wrong = not taken or (sample.complete and bool(others))

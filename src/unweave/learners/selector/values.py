@@ -3,12 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from unweave.labels import FieldPath
-from unweave.learners.selector.names import Namer
-from unweave.learners.selector.samples import Sample, Start, spread
+from unweave.learners.selector.samples import Sample, spread
 from unweave.learners.selector.search import Search, Tried
 from unweave.page.text import fold
-from unweave.wrapper.field import Field, Rule, first_matches
+from unweave.wrapper.field import Rule, first_matches
 from unweave.wrapper.select import Union
 
 _MOST_RULES = 4
@@ -24,13 +22,10 @@ class Choice:
     rivals: list[Tried] = field(default_factory=list)
 
 
-def learn_values(
-    field: Field, path: FieldPath, samples: Sequence[Sample], others: Sequence[Start], namer: Namer
-) -> Choice:
+def learn_values(search: Search, samples: Sequence[Sample]) -> Choice:
     """Learn on a few samples, and again with those that went wrong, so that long tables cost little more."""
     if not any(sample.wanted for sample in samples):
         return Choice()
-    search = Search(field, path, namer, others)
     first = next(sample for sample in samples if sample.wanted)
     chosen = list(dict.fromkeys([first, *spread(samples, _SAMPLES)]))
     choice = Choice()
