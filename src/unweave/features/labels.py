@@ -4,7 +4,7 @@ from bisect import bisect_left
 from itertools import islice
 from typing import NamedTuple
 
-from unweave.features.nodes import element_of, memo, text
+from unweave.features.nodes import TEXT, element_of, memo, text
 from unweave.features.registry import feature
 from unweave.page.dom import Element, Node, Run, Scope, Text, ancestors, parent_of
 from unweave.page.outline import document_order, first_node
@@ -17,6 +17,8 @@ _LEVELS = 3  # how far above a node its label may stand
 _BULKY = 3000  # an element with more source text than this is no label, and is not read
 _HEADINGS = "h1,h2,h3,h4,h5,h6"
 _LABELLING = f"{_HEADINGS},dt,th,label,legend,caption,b,strong,[class*=label i]"
+_PEERS = frozenset({*_HEADINGS.split(","), "dt"})
+_ITEMS = (TEXT, "a", "li", "dd", "td")
 _TOO_LONG = "\0"
 
 
@@ -98,15 +100,18 @@ def _read_children(page: Page, parent: Element) -> dict[Node, _Beside]:
     for lines in reversed(shown):
         afters.append(following)
         following = _if_short(lines[0]) if lines else following
-    found, last_label, before = {}, "", ""
+    found, before = {}, ""
+    label, label_tag, outer_label = "", "", ""
     for child, lines, after in zip(children, shown, reversed(afters)):
-        found[child] = _Beside(last_label, before, after)
+        tag = child.tag if type(child) is Element else TEXT
+        own = outer_label if tag == label_tag and tag in _PEERS else label  # one subheading is no label for the next
+        found[child] = _Beside(own, before, after)
         if lines:
             before = _if_short(lines[-1])
             if len(lines) == 1 and before != _TOO_LONG and _looks_like_label(child, before):
-                last_label = before
+                label, label_tag, outer_label = before, tag, own
             elif len(lines) > 1 or ":" in lines[0][:LONGEST_LABEL]:  # what has its own label ends the one before
-                last_label = last_label if type(child) is Text or _is_item(child) else _TOO_LONG
+                label = label if tag in _ITEMS else _TOO_LONG
     return found
 
 
@@ -131,10 +136,6 @@ def _looks_like_label(node: Node, words: str) -> bool:
     if not _has_letters(words):
         return False
     return words.endswith((":", "：")) or (type(node) is Element and node.matches(_LABELLING))
-
-
-def _is_item(node: Node) -> bool:
-    return type(node) is Element and node.tag in ("a", "li", "dd", "td")
 
 
 def _has_letters(words: str) -> bool:

@@ -40,7 +40,7 @@ def classes(page: Page, node: Scope) -> frozenset[str]:
 
 
 @feature("words", "context")
-def inside(page: Page, node: Scope) -> frozenset[str]:
+def ancestors(page: Page, node: Scope) -> frozenset[str]:
     """The tags, `.classes`, `#ids` and `itemprop=` names of the elements around the node."""
     return inherited(page, parent_of(node), _add_marks, _NONE)
 

@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from unweave.errors import LearningError
 from unweave.labels import FieldPath, Learned, Lesson
 from unweave.learners.selector.names import Namer
-from unweave.learners.selector.samples import Sample, Start, sample_of, spread
-from unweave.learners.selector.values import Choice, _cover, _failures
+from unweave.learners.selector.samples import Sample, Start, sample_of
+from unweave.learners.selector.values import Choice, learn_values
 from unweave.learners.yebra.rows import learn_rows
 from unweave.learners.yebra.values import NodeSearch
 from unweave.page.page import Page
@@ -27,13 +27,7 @@ def learn_field(field: Field, lessons: Sequence[Lesson], pages: Sequence[Page]) 
         namer = Namer(field.name, values, data, len(lessons) + len(unlabelled) > 1 or len(samples) > 1)
         if field.columns:
             return learn_rows(field, path, samples, others, namer, learn)
-        if not values:
-            return Choice()
-        search = NodeSearch(field, path, namer, others)
-        first = next(sample for sample in samples if sample.wanted)
-        choice = _cover(search, list(dict.fromkeys([first, *spread(samples, 12)])))
-        choice.errors = len(_failures(search, choice.rules, samples))
-        return choice
+        return learn_values(NodeSearch(field, path, namer, others), samples)
 
     given = (sample_of(lesson, lesson.page.root, (field.name,), ()) for lesson in lessons)
     choice = learn(field, (field.name,), list(filter(None, given)), unlabelled)

@@ -15,6 +15,8 @@ Flags = NDArray[np.bool_]
 
 NEIGHBOURS = 3
 MOST_EXPANSIONS = 4
+MOST_RULES = 10
+"""A longer decision list only names its examples."""
 # A parent that tells nothing may have a parent or a sibling that does, so some combinations count as relations.
 _WAYS: tuple[Binding, ...] = (
     *((relation,) for relation in RELATIONS),
@@ -42,7 +44,7 @@ class Classifier:
 def yebra(dataset: Dataset, ceiling: float) -> Classifier:
     """The main procedure: learn from the nodes' own features, then bring in neighbours for as long as that gains."""
     columns = dataset.columns((), ceiling)
-    best = learn_rule(dataset.classes, columns, [()], training_set(_vectors(columns, dataset.classes), dataset.classes))
+    best = learn_rule(dataset, columns, [()], training_set(_vectors(columns, dataset.classes), dataset.classes))
     while best.errors and len(best.bindings) <= MOST_EXPANSIONS:
         expansion = find_expansion(dataset, best, ceiling)
         if expansion is None:
@@ -67,16 +69,20 @@ def balance(classes: Flags) -> Floats:
     return np.asarray(np.round(counts.max() / counts[classes.astype(np.intp)]), np.float64)
 
 
-def learn_rule(classes: Flags, columns: list[Column], bindings: list[Binding], training: Flags) -> Classifier:
+def learn_rule(dataset: Dataset, columns: list[Column], bindings: list[Binding], training: Flags) -> Classifier:
     """Learn, add the misclassified nodes to the training set, and learn again, for as long as they get fewer."""
     columns = sorted(columns, key=lambda column: column.cost)  # of equal tests, PART takes the first
-    vectors = _vectors(columns, classes)
+    classes, vectors = dataset.classes, _vectors(columns, dataset.classes)
     sizes: Integers = np.array([0 if column.is_numeric else 2 for column in columns], np.intp)
 
     def classifier(training: Flags) -> Classifier:
         # Class 0 is the positive one, so that of two equal leaves the rule describes what is wanted.
         table = Table(vectors[training], sizes, (~classes[training]).astype(np.intp), 2)
-        rules = learn_part(table, balance(classes[training]), least=1)
+        rules = learn_part(table, balance(classes[training]), least=1, most_rules=MOST_RULES)
+        splits = 2 * sum(len(rule.tests) + 1 for rule in rules)
+        dataset.effort.left -= (
+            splits * (3 + np.count_nonzero(sizes == 0) + table.values.size / 3000) + vectors.size / 30_000
+        )
         taken = predict(rules, vectors) == 0
         return Classifier(rules, columns, bindings, training, taken, taken != classes)
 
@@ -94,10 +100,12 @@ def find_expansion(dataset: Dataset, rule: Classifier, ceiling: float) -> Classi
     """The rule with one more neighbour's features that gains most; None if none gains."""
     best, most = None, 0.0
     for binding in dict.fromkeys(source + way for source in rule.bindings for way in _WAYS):
+        if dataset.effort.left <= 0:
+            break
         added = [] if binding in rule.bindings else dataset.columns(binding, ceiling)
         if not any(_tells_apart(column, rule, dataset.classes) for column in added):
             continue
-        new = learn_rule(dataset.classes, rule.columns + added, [*rule.bindings, binding], rule.training)
+        new = learn_rule(dataset, rule.columns + added, [*rule.bindings, binding], rule.training)
         if not new.errors:
             return new
         if (gained := gain(rule.taken, new.taken, dataset.classes)) > most:

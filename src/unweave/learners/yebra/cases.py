@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
 from unweave.features import feature_named, nodes_among
 from unweave.features.labels import label
@@ -34,6 +35,10 @@ class Marking:
     """How many samples' worth of values no node gives in this way."""
     _readable: dict[Sample, dict[Scope, list[Mention]]] = field(default_factory=dict)
 
+    @cached_property
+    def label(self) -> str | None:
+        return shared_label(self.positives)
+
     def readable(self, sample: Sample) -> dict[Scope, list[Mention]]:
         """The sample's nodes that give a value. The others need no classifying."""
         if sample not in self._readable:
@@ -49,12 +54,18 @@ def value_cases(marking: Marking, first_wins: bool) -> list[Case]:
     """For a single value. With `first_wins`, what follows it may be taken as well, since only the first is read."""
     cases = []
     for sample, positives in marking.positives.items():
+        # A cut may find the value in any element around its node, but there it may find another on the next page.
+        around = {element for node in positives for element in ancestors(node)} if marking.read.cut else set()
         for node, mentions in marking.readable(sample).items():
             if node in positives:
                 cases.append(Case(sample.page, node, True, sample))
                 if first_wins:
                     break
-            elif _is_rejected(sample, mentions) or not (_is_rival(sample, mentions[0]) or _is_open(sample)):
+            elif (
+                node in around
+                or _is_rejected(sample, mentions)
+                or not (_is_rival(sample, mentions[0]) or _is_open(sample))
+            ):
                 cases.append(Case(sample.page, node, False, sample))
     return cases
 
@@ -139,14 +150,17 @@ def _alike_items(marking: Marking, sample: Sample) -> list[Scope]:
     alike = look_alikes(page, given, others, rows=False)
     if len(keys) > 1 and keys <= {_key(marking, sample, node) for node in alike}:  # a second copy of the list
         return []
-    shared = _shared_label(marking)
-    return [node for node in alike if shared is None or label_key(label(page, node) or "") == shared]
+    return under_label(page, alike, marking.label)
 
 
-def _shared_label(marking: Marking) -> str | None:
+def under_label(page: Page, nodes: list[Scope], key: str | None) -> list[Scope]:
+    return [node for node in nodes if key is None or label_key(label(page, node) or "") == key]
+
+
+def shared_label(positives: dict[Sample, list[Scope]]) -> str | None:
     """The label that all the items have, if it surely is the list's: items under another are of another list."""
-    found = [label(sample.page, node) or "" for sample, nodes in marking.positives.items() for node in nodes]
-    sure = found[0].endswith(":") or sum(map(bool, marking.positives.values())) > 1
+    found = [label(sample.page, node) or "" for sample, nodes in positives.items() for node in nodes]
+    sure = found[0].endswith(":") or sum(map(bool, positives.values())) > 1
     return label_key(found[0]) if found[0] and sure and len(set(map(label_key, found))) == 1 else None
 
 

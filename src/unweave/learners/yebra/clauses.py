@@ -5,12 +5,13 @@ from typing import NamedTuple
 import numpy as np
 
 from unweave.learners.yebra import fragility
-from unweave.learners.yebra.algorithms import Classifier, Flags, yebra
+from unweave.learners.yebra.algorithms import MOST_RULES, Classifier, Flags, yebra
 from unweave.learners.yebra.splits import Split
 from unweave.learners.yebra.vectors import Column, Dataset
 from unweave.wrapper.conditions import Clause, Condition
 
 _MOST_TESTS = 24  # a longer rule only lists its examples
+_GUARD = 1.3
 _NEGATION = 0.5
 _FURTHER_TEST = 0.35
 
@@ -40,23 +41,26 @@ class Fit(NamedTuple):
     fragile: bool
 
 
-def fit(dataset: Dataset, budget: float) -> Fit | None:
-    """The first perfect rule as the catalogue widens, or else the one with fewest errors. No test exceeds `budget`."""
+def fit(dataset: Dataset, budget: float, bare: float = 0.0) -> Fit | None:
+    """The first perfect rule as the catalogue widens, or else the one with fewest errors.
+
+    No test costs more than `budget`. `bare` is the cost of a rule that needs no test at all.
+    """
     best: Classifier | None = None
     for ceiling in fragility.CEILINGS:
         found = yebra(dataset, min(ceiling, budget))
         if best is None or found.errors < best.errors:
             best = found
-        if not best.errors or ceiling >= budget:
+        if not best.errors or ceiling >= budget or len(found.rules) == MOST_RULES or dataset.effort.left <= 0:
             break
     assert best is not None
     decisions = _folded([(_tests(best, rule.tests), rule.verdict == 0) for rule in best.rules])
     if not decisions or sum(len(tests) for tests, _ in decisions) > _MOST_TESTS:
         return None
-    decisions = _pruned(decisions, dataset.classes)
+    decisions = _guarded(_pruned(decisions, dataset.classes), dataset.guard(_GUARD))
     tests = [test for tests, _ in decisions for test in tests]
     costs = sorted((test.column.cost + _NEGATION * (not test.met) for test in tests), reverse=True)
-    cost = sum(costs[:1]) + _FURTHER_TEST * sum(costs[1:]) + len(decisions) - 1
+    cost = (costs[0] if costs else bare) + _FURTHER_TEST * sum(costs[1:]) + len(decisions) - 1
     clauses = tuple(Clause(tuple(test.condition() for test in tests), take) for tests, take in decisions)
     return Fit(clauses, _errors(decisions, dataset.classes), cost, sum(costs[:1]) > fragility.FRAGILE)
 
@@ -93,6 +97,14 @@ def _pruned(decisions: _List, classes: Flags) -> _List:
         if shorter and _errors(shorter, classes) <= errors:
             decisions = shorter
     return [(sorted(tests, key=lambda test: test.column.cost), take) for tests, take in decisions]
+
+
+def _guarded(decisions: _List, guard: Column | None) -> _List:
+    """Other pages hold nodes that no example has shown, so a rule that tests no name gets the positives' own."""
+    tests, _ = decisions[0]
+    if guard is None or len(decisions) > 1 or any(test.met and test.column.cost <= _GUARD for test in tests):
+        return decisions
+    return [([_Test(guard, 0.5, True), *tests], True)]
 
 
 def _errors(decisions: _List, classes: Flags) -> int:

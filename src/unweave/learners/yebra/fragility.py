@@ -46,7 +46,7 @@ def of_test(condition: Condition, feature: Feature, namer: Namer, recurs: bool) 
         return cost + _of_words(value, namer, recurs)
     if feature.name in ("classes", "id"):
         return cost + _of_name(value, feature.name == "id", namer)
-    if feature.name == "inside":
+    if feature.name == "ancestors":
         return cost + (_of_name(value[1:], value[0] == "#", namer) if value[0] in ".#" else 0.8 * ("=" not in value))
     if feature.group == "shape":
         return math.inf if namer.is_data(value) or not recurs else cost

@@ -31,13 +31,15 @@ class PartRule(NamedTuple):
         return covered
 
 
-def learn_part(table: Table, weights: Floats | None = None, least: float = 2) -> list[PartRule]:
+def learn_part(
+    table: Table, weights: Floats | None = None, least: float = 2, most_rules: float = math.inf
+) -> list[PartRule]:
     """The rules in order; the last has no tests. A split needs two branches that weigh `least` or more."""
     count = len(table.classes)
     sample = Sample(np.arange(count), np.ones(count) if weights is None else weights)
     rules: list[PartRule] = []
     while not rules or rules[-1].tests:
-        rules.append(_best_leaf(table, sample, least, 0))
+        rules.append(_best_leaf(table, sample, least if len(rules) + 1 < most_rules else math.inf, 0))
         sample = sample.scaled(1 - rules[-1].coverage(table.values[sample.rows]))
     return rules
 

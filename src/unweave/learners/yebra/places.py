@@ -18,7 +18,7 @@ _LEVELS = 5
 _LONGEST_CONTEXT = 400
 _RESEMBLANCE = (
     ((), "path", 1.5),
-    ((), "inside", 2.0),
+    ((), "ancestors", 2.0),
     ((), "classes", 1.0),
     ((), "roles", 1.0),
     ((), "label", 1.0),

@@ -11,9 +11,9 @@ from unweave.learners.selector.names import Namer
 from unweave.learners.selector.samples import Sample, Start, sample_of, spread
 from unweave.learners.selector.values import Choice
 from unweave.learners.yebra.boundaries import MOST_ROWS, Cluster, Layout, layouts
-from unweave.learners.yebra.cases import labelled, look_alikes
+from unweave.learners.yebra.cases import labelled, look_alikes, shared_label, under_label
 from unweave.learners.yebra.clauses import fit
-from unweave.learners.yebra.vectors import Case, Dataset
+from unweave.learners.yebra.vectors import Case, Dataset, Effort
 from unweave.page.dom import Scope
 from unweave.page.outline import document_order, first_node
 from unweave.page.text import is_hidden
@@ -30,11 +30,12 @@ def learn_rows(
     field: Field, path: FieldPath, samples: Sequence[Sample], others: Sequence[Start], namer: Namer, learn: LearnColumn
 ) -> Choice:
     """The first layout under which every labelled cell is reproduced, or else the best."""
-    choices = []
+    choices, effort = [], Effort()
     for layout in layouts(field, path, list(samples)):
         hidden = all(map(is_hidden, layout.nodes.values()))
-        cases = [case for sample in samples for case in _cases(layout, sample, path, hidden)]
-        found = fit(Dataset(cases, namer), float("inf")) if any(case.positive for case in cases) else None
+        heading = shared_label({s: [node for c, node in layout.nodes.items() if c.sample is s] for s in samples})
+        cases = [case for sample in samples for case in _cases(layout, sample, path, hidden, heading)]
+        found = fit(Dataset(cases, namer, effort), float("inf")) if any(case.positive for case in cases) else None
         if found is None:
             continue
         finder = Conditions(layout.among, found.clauses, Select(hidden=hidden), runs_on=layout.runs_on)
@@ -44,7 +45,7 @@ def learn_rows(
     return min(choices, key=lambda choice: choice.errors, default=Choice())
 
 
-def _cases(layout: Layout, sample: Sample, path: FieldPath, hidden: bool) -> list[Case]:
+def _cases(layout: Layout, sample: Sample, path: FieldPath, hidden: bool, heading: str | None) -> list[Case]:
     clusters = [cluster for cluster in layout.nodes if cluster.sample is sample]
     given = [layout.nodes[cluster] for cluster in clusters]
     listed = len(sample.lesson.rows(path, sample.row))
@@ -59,7 +60,8 @@ def _cases(layout: Layout, sample: Sample, path: FieldPath, hidden: bool) -> lis
     # A sibling of a row may be a row that lacks most columns, or a spacer: its cells will tell.
     beside = set() if layout.runs_on else {node.parent for node in given}
     spared = {*alike, *(node for node in others if node.parent in beside)}
-    sure = [] if layout.runs_on and barred else alike
+    spared = set(under_label(sample.page, list(spared), heading))
+    sure = [] if layout.runs_on and barred else [node for node in alike if node in spared]
     return labelled(sample, given, sure, [node for node in others if node not in spared])
 
 

@@ -13,8 +13,8 @@ from unweave.learners.selector.search import Search, Tried
 from unweave.learners.yebra.cases import Marking, list_cases, presumed_cases, value_cases
 from unweave.learners.yebra.clauses import fit
 from unweave.learners.yebra.places import Place, distance, places_of
-from unweave.learners.yebra.vectors import Case, Dataset
-from unweave.page.dom import Scope
+from unweave.learners.yebra.vectors import Case, Dataset, Effort
+from unweave.page.dom import Element, Scope
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline
 from unweave.page.text import fold, is_hidden
@@ -28,6 +28,9 @@ _MARGIN = 1.0
 _UNLIKE_NODES = 0.5
 _WIDER_NODE = 0.1
 _LINE = 0.3
+_ANY_TEXT = 2.5
+_BY_LABELLED_CUT = 0.8
+_BARE_CUT = 1.0
 
 
 class NodeSearch(Search):
@@ -35,23 +38,38 @@ class NodeSearch(Search):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        self._effort = Effort()
         self._places: dict[tuple[Sample, int], dict[str, list[Scope]]] = {}
 
-    def _explore(self, samples: Sequence[Sample], seed: Sample, wanted: Wanted, tried: list[Tried]) -> list[Tried]:
+    def explore(self, samples: Sequence[Sample], seed: Sample, wanted: Wanted, tried: list[Tried]) -> list[Tried]:
         markings: dict[Any, Marking] = {}
         for marking in sorted(self._markings(samples, seed, wanted), key=lambda marking: marking.cost):
             markings.setdefault((marking.among, *map(tuple, marking.positives.values())), marking)
         for marking in list(markings.values())[:MOST_MARKINGS]:
+            if tried and (self._effort.left <= 0 or marking.cost > min(map(_total, tried))):
+                break
             for cases in self._datasets(marking, bool(seed.row)):
                 budget = min(map(_total, tried), default=float("inf")) + _MARGIN - marking.cost
-                found = fit(Dataset(cases, self.namer), budget) if budget > _MARGIN else None
+                found = (
+                    fit(Dataset(cases, self.namer, self._effort), budget, self._bare(marking))
+                    if budget > _MARGIN
+                    else None
+                )
                 if found is None:
                     continue
                 rule = Conditions(marking.among, found.clauses, marking.read)
                 attempt = Tried(rule, marking.mention, marking.cost - _missed(marking) + found.cost, [])
-                if all(rule != other.rule for other in tried) and self._try(attempt, samples, float("inf")):
+                if all(rule != other.rule for other in tried) and self.attempt(attempt, samples, float("inf")):
                     tried.append(attempt)
         return tried
+
+    def _bare(self, marking: Marking) -> float:
+        """The cost of taking every node of the marking's sort: low only if the tag, or a label in the text, tells."""
+        cut, node = marking.read.cut, next(nodes[0] for nodes in marking.positives.values() if nodes)
+        if cut is not None and cut.after.rstrip().endswith(":"):
+            return _BY_LABELLED_CUT
+        tags = self.namer.names(node) if isinstance(node, Element) else []
+        return next((cost for cost, css in tags if css == marking.among), _ANY_TEXT) + _BARE_CUT * (cut is not None)
 
     def _datasets(self, marking: Marking, in_row: bool) -> Iterator[list[Case]]:
         if self.field.many:
@@ -64,7 +82,7 @@ class NodeSearch(Search):
 
     def _markings(self, samples: Sequence[Sample], seed: Sample, wanted: Wanted) -> Iterator[Marking]:
         """For each way to read the seed's value, the most similar nodes that give the other values that way."""
-        for base, mention in self._mentions(seed, wanted):
+        for base, mention in self.mentions(seed, wanted):
             for level, (among, node) in enumerate(places_of(seed.page, seed.scope, mention)):
                 for cost, read in self._readings(seed, mention, node):
                     extra = _WIDER_NODE * level * (-0.2 if self.field.many else 1) + _LINE * (among == LINE)

@@ -19,8 +19,12 @@ from unweave.wrapper.conditions import Condition
 Binding = tuple[str, ...]
 """The relations that lead from the classified node to a neighbour; empty for the node itself."""
 
+MOST_EFFORT = 20_000
+"""In steps such as seeking one split; a few seconds in all."""
+_CASES_A_STEP = 60
 _TESTS_A_FEATURE = 30
 _NEAR_NEGATIVES = 30
+_SHARED_WITH_NEIGHBOURS = frozenset({"ancestors", "heading", "depth", "path"})
 
 
 class Case(NamedTuple):
@@ -44,11 +48,19 @@ class Column:
         return self.condition.test == "above"
 
 
+@dataclass
+class Effort:
+    """The work that is left for one field. It is counted, not timed, so that the same input gives the same rule."""
+
+    left: float = MOST_EFFORT
+
+
 class Dataset:
     """Columns are made when first asked for, and only for tests that are steady enough."""
 
-    def __init__(self, cases: list[Case], namer: Namer) -> None:
-        self.cases, self._namer = cases, namer
+    def __init__(self, cases: list[Case], namer: Namer, effort: Effort) -> None:
+        self.cases, self._namer, self.effort = cases, namer, effort
+        effort.left -= len(cases) / _CASES_A_STEP
         self.classes = np.array([case.positive for case in cases])
         self._positives = [case for case in cases if case.positive]
         self._sources = len({case.source for case in self._positives})
@@ -67,10 +79,18 @@ class Dataset:
         columns = [self._column(*test) for test in self._tests[binding] if test[0] <= ceiling]
         return [column for column in columns if column.values.min() < column.values.max()]
 
+    def guard(self, ceiling: float) -> Column | None:
+        """The steadiest name that every positive has, whether or not a negative lacks it."""
+        tests = [test for test in self._tests[()] if test[0] <= ceiling and test[2].group == "name"]
+        columns = [self._column(*test) for test in tests if test[2].name != "tag"]
+        return min((c for c in columns if c.values[self.classes].all()), key=lambda c: c.cost, default=None)
+
     def _tests_met(self, binding: Binding) -> Iterator[tuple[float, Condition, Feature]]:
         """The tests that positives meet. One that only some meet may describe those examples and not the field."""
         reached = [(case, follow(case.node, binding)) for case in self._positives]
         for feature in self._features:
+            if binding and feature.name in _SHARED_WITH_NEIGHBOURS:
+                continue
             if feature.kind == "number" and feature.group != "position":
                 yield fragility.of_threshold(feature, binding), Condition(feature.name, "above", 0, binding), feature
                 continue
@@ -120,6 +140,7 @@ class Dataset:
         if binding not in self._reached:
             self._reached[binding] = [follow(case.node, binding) for case in self.cases]
         if (binding, feature.name) not in self._values:
+            self.effort.left -= len(self.cases) / _CASES_A_STEP
             pairs = zip(self.cases, self._reached[binding])
             self._values[binding, feature.name] = [value_of(case.page, node, feature) for case, node in pairs]
         return self._values[binding, feature.name]
