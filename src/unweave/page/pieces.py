@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import pairwise
 
 from unweave.page.dom import Element, Scope, Text, ancestors, parent_of
 from unweave.page.mention import Mention
@@ -24,7 +25,7 @@ class Pieces:
 def pieced_mentions(outline: Outline, key: str) -> Iterator[Mention]:
     """The elements whose text is a folded value, once parts are left out or joined."""
     starts, folded = outline.starts, outline.folded
-    firsts = (n for n, (start, end) in enumerate(zip(starts, starts[1:])) if end > start and folded[start] == key[0])
+    firsts = (n for n, (start, end) in enumerate(pairwise(starts)) if end > start and folded[start] == key[0])
     for _, first in zip(range(_MOST_STARTS), (n for n in firsts if key.startswith(folded[starts[n] : starts[n + 1]]))):
         used = _follow(outline, key, first, len(outline.texts))
         holder = outline.holder(starts[first], starts[max(used) + 1]) if used else None

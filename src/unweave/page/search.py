@@ -15,6 +15,7 @@ from unweave.page.pieces import pieced_mentions
 from unweave.page.text import fold
 
 _MOST_PARTS = 1500  # a digit may stand inside thousands of longer texts
+_LONGEST_VALUE = 3000  # that a hint is given for
 _NOT_DATA = frozenset({"d", "points", "sizes", "viewBox", "xmlns", "rel", "target", "loading", "decoding", "fill"})
 _NUMBER_GOES_ON = re.compile(r"\d[.,]\d")
 _UNSPACED_SCRIPTS = "\u0e00"  # from Thai on, words are not set apart by spaces
@@ -112,15 +113,21 @@ class Finder:
         links = (place for place in places if place.attribute in URL_ATTRIBUTES or place.text.startswith("/"))
         return [link for link in links if not is_absolute(link.text) and not link.text.startswith("#")]
 
-    def nearest(self, value: str) -> Mention | None:
-        """The text on the page that is most like a value that is not there."""
+    def nearest(self, value: str, least: float = 0) -> Mention | None:
+        """The text on the page that is most like a value that is not there, and at `least` so many percent."""
         from rapidfuzz import fuzz, process
 
-        holders = dict.fromkeys(filter(None, map(self.outline.holder, self.outline.starts, self.outline.starts[1:])))
-        shown = filter(None, (self.outline.mention(*self.outline.extent(holder)) for holder in holders))
-        places = [*shown, *self.attributes.mentions, *self.json.mentions]
-        best = process.extractOne(fold(value), [fold(place.text[:2000]) for place in places], scorer=fuzz.ratio)
+        places, keys = self._whole_texts
+        best = process.extractOne(fold(value), keys, scorer=fuzz.ratio, score_cutoff=least)
         return places[best[2]] if best else None
+
+    @cached_property
+    def _whole_texts(self) -> tuple[list[Mention], list[str]]:
+        outline = self.outline
+        extents = dict.fromkeys(map(outline.extent, self.page.tree.iter_elements()))
+        shown = (outline.mention(start, end) for start, end in extents if 0 < end - start < _LONGEST_VALUE)
+        places = [*filter(None, shown), *self.attributes.mentions, *self.json.mentions]
+        return places, [fold(place.text[:_LONGEST_VALUE]) for place in places]
 
 
 class Places:

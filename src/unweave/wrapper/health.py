@@ -86,6 +86,8 @@ class Monitor:
         varied = any(len(profile.checksums) > 1 for profile in now.values())
         tops, fields = {field.name for field in self._fields}, []
         for name, field in named.items():
+            if name not in tops and not now[name].seen:
+                continue  # with no rows, only their table can be judged
             case = Case(was[name], now[name], "pages" if name in tops else "rows", redesigned, varied)
             found = [*symptoms(case), *swapped(name, was, now), *self._own_symptoms(field, now[name])]
             weight = sum(symptom.weight for symptom in found)

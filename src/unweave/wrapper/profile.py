@@ -61,7 +61,7 @@ def profile_of(values: Sequence[Any], many: bool, rows: bool, sampled: int) -> P
         return Profile(len(values), filled, len(items))
     texts = [str(item) for item in items[:: 1 + len(items) // (sampled + 1)]]
     lengths = list(map(len, texts))
-    lowest = sorted({crc32(str(item).encode()) for item in set(items)})[:_FINGERPRINTS]
+    lowest = sorted(map(crc32, map(str.encode, map(str, set(items)))))[:_FINGERPRINTS]
     return Profile(
         len(values),
         filled,
@@ -71,6 +71,10 @@ def profile_of(values: Sequence[Any], many: bool, rows: bool, sampled: int) -> P
         (min(lengths), max(lengths), sum(lengths)),
         " ".join(f"{checksum:08x}" for checksum in lowest),
     )
+
+
+def fingerprint(value: Any) -> str:
+    return f"{crc32(str(value).encode()):08x}"
 
 
 def _sum(one: dict[str, int], other: dict[str, int]) -> dict[str, int]:

@@ -9,7 +9,8 @@ _HEADLINE = re.compile(rb"<(?:title|h1)\b[^<>]{0,300}>\s*([^<]{0,120})<", re.IGN
 _REFUSAL = re.compile(
     rb"(?:^|[|:-]\s)\W*(?:oops\W*|sorry\W*)?(?:(?:error\W*)?[45]\d\d\W*)?"
     rb"(?:(?:page |product |file )?not found|access denied|forbidden|just a moment|attention required|are you a robot"
-    rb"|too many requests|service unavailable|bad gateway|internal server error|error 404|404 error)\W*(?:$|[|:-]\s|\()",
+    rb"|too many requests|service unavailable|bad gateway"
+    rb"|internal server error|error 404|404 error)\W*(?:$|[|:-]\s|\()",
     re.IGNORECASE,
 )
 

@@ -4,12 +4,13 @@ from collections.abc import Iterator
 
 from unweave.learners.selector import costs
 from unweave.learners.selector.locators import Locator, line_to, selectors
-from unweave.learners.selector.names import Namer, tag_name, words_of
+from unweave.learners.selector.names import Namer, tag_name
 from unweave.page.dom import Element, Node, Run, Scope, ancestors, next_element, parent_of, previous_element
 from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.tables import grid_of
 from unweave.page.text import text_of
+from unweave.page.words import words_of
 from unweave.wrapper.steps import Column, Find, Following, Next, Parent, Steps
 
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")

@@ -17,7 +17,7 @@ def json_paths(namer: Namer, page: Page, mention: Mention, skip: int = 2) -> Ite
     steps = list(enumerate(mention.path))[skip:]
     linked = str(mention.path[0]).startswith(LINKED)
     keys: dict[int, Key] = {
-        depth: ANY_KEY if is_generated(key) or namer.is_data(key) and not namer.affinity(key) else key
+        depth: ANY_KEY if is_generated(key) or (namer.is_data(key) and not namer.affinity(key)) else key
         for depth, key in steps
         if isinstance(key, str) and not (linked and key == GROUP_ITEMS and depth > 2)
     }

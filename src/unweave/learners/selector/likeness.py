@@ -99,7 +99,9 @@ class Likeness:
         own, others = _names(model), _names(other)
         if bool(own) != bool(others) or (own and not own & others):
             return False
-        return model == other or box in ancestors(other) or (bool(own) and self._route(model) == self._route(other))
+        return (
+            model == other or box in list(ancestors(other)) or (bool(own) and self._route(model) == self._route(other))
+        )
 
     def _is_whole_line(self, mention: Mention) -> bool:
         if mention.span is None or mention.node is None or not mention.in_text:

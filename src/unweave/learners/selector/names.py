@@ -7,6 +7,7 @@ from math import log2
 from unweave.learners.selector import costs
 from unweave.page.dom import Element
 from unweave.page.text import fold
+from unweave.page.words import WORD, field_words, words_of
 
 Name = tuple[float, str]
 
@@ -15,8 +16,8 @@ _COMMON_TAGS = frozenset({"div", "span"})
 _SEMANTIC = frozenset({"itemprop", "property", "name", "itemtype", "rel", "role", "headers", "data-label", "data-th"})
 _TEST_HOOK = re.compile(r"data-(?:test|qa|cy|automation|component|hook|field|role|type|name|section)")
 _PRESENTATION = frozenset({"size", "color", "face", "align", "valign", "width", "bgcolor", "target", "type", "scope"})
+_LINK_START = re.compile(r"(?:\w+://[^/]+)?/[A-Za-z_-]+[/?]|mailto:|tel:")
 _IDENTIFIER = re.compile(r"-?[A-Za-z_][\w-]*")
-_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|\d+|[^\W\d_]+")
 _LAYOUT = re.compile(
     r"(?:^|[-_])(?:active|selected|current|first|last|odd|even|alt|open|closed|hover|focus|visible|loaded|lazy\w*|"
     r"clearfix|clear|left|right|center|bold|small|large|xs|sm|md|lg|xl|flex|hidden|\w*align\w*)(?:$|[-_])"
@@ -24,27 +25,6 @@ _LAYOUT = re.compile(
     r"|^(?:row|col|block|inline|relative|absolute|container|wrapper|inner)$|[:\[/!]"
 )
 _LIBRARY_PREFIX = re.compile(r"(?:css|sc|jsx|jss|svelte|emotion|astro)-")
-_SYNONYMS = (
-    {"title", "name", "headline", "heading"},
-    {"author", "byline", "creator", "writer"},
-    {"description", "summary", "excerpt", "abstract"},
-    {"image", "img", "photo", "picture", "thumbnail"},
-    {"step", "instruction", "direction", "method"},
-    {"price", "cost", "amount"},
-    {"phone", "tel", "telephone"},
-)
-
-
-@lru_cache(maxsize=8192)
-def words_of(text: str) -> frozenset[str]:
-    return frozenset(word.lower().removesuffix("s") for word in _WORDS.findall(text))
-
-
-@lru_cache(maxsize=256)
-def field_words(name: str) -> frozenset[str]:
-    """The words under which a page might know a field of this name."""
-    words = frozenset(word for word in words_of(name) if len(word) > 2)
-    return words.union(*(group for group in _SYNONYMS if group & words))
 
 
 def css_string(text: str) -> str:
@@ -67,7 +47,7 @@ def is_layout(name: str) -> bool:
 
 
 def _is_hash(part: str) -> bool:
-    runs = _WORDS.findall(part)
+    runs = WORD.findall(part)
     digits = sum(map(str.isdigit, part))
     if digits >= 3 or (digits and len(part) >= 4 and len(runs) >= 3 and not part[-1].isdigit()):
         return True
@@ -155,9 +135,8 @@ class Namer:
                 found.append((costs.OTHER_NAME + 0.6 * (name in ("aria-label", "title")), exact))
             elif name.startswith("data-") and not is_generated(name):
                 found.append((costs.OTHER_NAME + self.affinity(name), f"[{name}]"))
-            elif name == "href" and (start := re.match(r"(?:\w+://[^/]+)?/[A-Za-z_-]+[/?]|mailto:|tel:", value)):
-                if not self._echoes_value(start[0]):
-                    found.append((costs.OTHER_NAME + self.affinity(start[0]), f"[href^={css_string(start[0])}]"))
+            elif name == "href" and (start := _LINK_START.match(value)) and not self._echoes_value(start[0]):
+                found.append((costs.OTHER_NAME + self.affinity(start[0]), f"[href^={css_string(start[0])}]"))
         return found
 
     def _echoes_value(self, name: str) -> bool:

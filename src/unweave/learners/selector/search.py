@@ -137,6 +137,7 @@ class Search:
 
 def _in_row(sample: Sample, mention: Mention) -> bool:
     if isinstance(sample.scope, tuple):
-        return mention.path[: len(sample.scope[1].path)] == sample.scope[1].path
+        row: Mention = sample.scope[1]
+        return mention.path[: len(row.path)] == row.path
     node = anchor_node(sample.page, mention)
     return node is not None and holds(sample.scope, node)

@@ -13,9 +13,9 @@ from unweave.page.mention import Mention
 from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.text import fold
-from unweave.wrapper.shape import shape_distance
 from unweave.wrapper.field import Field, Match, Rule
 from unweave.wrapper.select import Select
+from unweave.wrapper.shape import shape_distance
 from unweave.wrapper.steps import Steps
 
 _LOOKED_AT = 4  # matches of a single value's rule, to see whether the first has rivals

@@ -1,0 +1,114 @@
+"""Learning one field again: from known records if they are on the pages, else from hunches."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from msgspec.structs import replace
+
+from unweave.api.converting import add_conversions
+from unweave.api.methods import learner
+from unweave.api.verify import verify
+from unweave.errors import UnweaveError
+from unweave.labels import Label, Lesson
+from unweave.page.dom import Scope
+from unweave.page.page import Page
+from unweave.teachers.examples import Example, teach_all
+from unweave.teachers.hunches import Hunch
+from unweave.teachers.memory import recalled
+from unweave.values.conversion import Conversion
+from unweave.wrapper.field import Field, Rule, describe_rules, first_matches
+from unweave.wrapper.rows import Rows
+
+_LESSONS = 12
+_HUNCH_PAGES = 4
+
+
+@dataclass
+class Known:
+    """A page of the changed site, and the record that it had."""
+
+    page: Page
+    record: Mapping[str, Any]
+
+
+def from_known(field: Field, known: Sequence[Known], pages: Sequence[Page], lenient: bool) -> Field | None:
+    examples = []
+    for one in known:
+        if (value := recalled(one.page, field, one.record.get(field.name), lenient)) is not None:
+            examples.append(Example(one.page, {field.name: value}))
+        if len(examples) == _LESSONS:
+            break
+    try:
+        return _learn(field, teach_all(examples, [field], _types(field)), pages) if examples else None
+    except UnweaveError:
+        return None
+
+
+def from_hunches(field: Field, pages: Sequence[Page]) -> Field | None:
+    lessons = [Lesson(page, labels) for page in pages[:_HUNCH_PAGES] if (labels := _hunch_labels(field, page))]
+    try:
+        return _learn(field, lessons, pages) if 2 * len(lessons) >= len(pages[:_HUNCH_PAGES]) > 0 else None
+    except UnweaveError:
+        return None
+
+
+def _types(field: Field) -> dict[tuple[str, ...], Conversion]:
+    """The types stay, but the new design may write them in another format."""
+    return {
+        path: Conversion(leaf.convert.type, unit=leaf.convert.unit) for path, leaf in field.leaves() if leaf.convert
+    }
+
+
+def _learn(field: Field, lessons: Sequence[Lesson], pages: Sequence[Page]) -> Field | None:
+    rules = learner("selector")(replace(field, rules=()), lessons, pages).rules
+    learned = replace(field, rules=_supported(field, rules, lessons), about=field.about | {"method": "selector"})
+    verdict = verify(learned, lessons)
+    if not learned.rules or verdict.failed or any(path not in verdict.right for path, _ in field.leaves()):
+        return None
+    try:
+        return add_conversions(learned, lessons, pages, _types(field))[0]
+    except UnweaveError:
+        return learned  # the pages do not settle the format, so the old one stands until the check says otherwise
+
+
+def _supported(field: Field, rules: tuple[Rule, ...], lessons: Sequence[Lesson]) -> tuple[Rule, ...]:
+    """Without the rules that serve one page in many: those have found a stale value somewhere by chance."""
+
+    def serves(rule: Rule) -> int:
+        verdicts = (verify(replace(field, rules=(rule,)), [lesson]) for lesson in lessons)
+        return sum(verdict.right.total() > verdict.wrong.total() for verdict in verdicts)
+
+    return rules if len(lessons) < 4 else tuple(rule for rule in rules if serves(rule) > 1)
+
+
+def _hunch_labels(field: Field, page: Page) -> list[Label]:
+    path = (field.name,)
+    if not field.columns:
+        mentions = dict.fromkeys(Hunch(field, describe_rules(field.rules)).mentions(page))
+        return [Label(mention, path, (), number) for number, mention in enumerate(mentions)]
+    old = next((rule for rule in field.rules if isinstance(rule, Rows)), None)
+    labels = []
+    for number, row in enumerate(_rows(field, page)[:4]):
+        taken = set()
+        for column in field.columns:
+            rules = old.cells.get(column.name, ()) if old else ()
+            found = [match.mention for match in first_matches(rules, page, row, column) if match.cells is None]
+            found = found or [m for m in Hunch(column, describe_rules(rules)).mentions(page, row) if m not in taken]
+            taken.update(found)
+            labels += [Label(m, (*path, column.name), (number,), n) for n, m in enumerate(dict.fromkeys(found))]
+    return labels
+
+
+def _rows(field: Field, page: Page) -> list[Scope]:
+    """The rows that the old rule still finds, or else those of the page's main list."""
+    from unweave.api.discovery import discover
+
+    matches = first_matches(field.rules, page, None, field)
+    if not matches:
+        try:
+            found = discover([page]).read(page, force=True).matches
+        except UnweaveError:
+            return []
+        matches = next((rows for rows in found.values() if rows and rows[0].cells), [])
+    return [match.mention.node for match in matches if match.mention.node is not None and not match.mention.path]

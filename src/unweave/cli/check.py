@@ -1,0 +1,43 @@
+"""`unweave check`."""
+
+import click
+
+from unweave.cli import SOME_FAILED
+from unweave.cli.options import Pages, source_options
+from unweave.cli.report import counted, say
+from unweave.cli.tables import print_json, print_table
+from unweave.errors import InputError
+from unweave.sources.options import SourceOptions
+from unweave.wrapper.wrapper import load
+
+
+@click.command("check")
+@click.argument("wrapper")
+@click.argument("sources", nargs=-1, required=True)
+@click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
+@click.option("--trust", is_flag=True, help="These pages' values are right: make them the wrapper's profile.")
+@source_options
+def command(wrapper: str, sources: tuple[str, ...], as_json: bool, trust: bool, options: SourceOptions) -> None:
+    """Tell whether a wrapper's fields still work on these pages.
+
+    The exit status is 1 if a field is broken, a page cannot be read, or most pages do not fit.
+    """
+    loaded, pages = load(wrapper), Pages(sources, options)
+    if trust:
+        trusted = loaded.with_profile_of(pages)
+        if trusted.fields == loaded.fields and not any(map(loaded.fits, Pages(sources, options, sample=20))):
+            raise InputError(f"None of these pages fits {wrapper}, so it is unchanged. Try `unweave repair`.")
+        trusted.save(wrapper)
+        say(f"Updated the profile in {wrapper}.")
+        raise click.exceptions.Exit(SOME_FAILED * pages.failed)
+    report = loaded.check(pages)
+    if as_json:
+        print_json({"pages": report.pages, "fitting": report.fitting, "broken": report.broken, "fields": report.fields})
+    else:
+        rows = [[f.name, f.status, f"{f.fill:.0%}", "; ".join(f.evidence)] for f in report.fields]
+        print_table([["field", "status", "filled", "evidence"], *rows])
+        say(f"{report.fitting:,} of {counted(report.pages, 'page')} fit.")
+    if report.broken or 2 * report.fitting < report.pages:
+        say("If the site has changed, `unweave repair` mends the wrapper.")
+        raise click.exceptions.Exit(SOME_FAILED)
+    raise click.exceptions.Exit(SOME_FAILED * pages.failed)

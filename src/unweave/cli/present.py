@@ -1,0 +1,106 @@
+"""Showing a newly learned wrapper, and saving it."""
+
+import sys
+from collections.abc import Sequence
+
+import click
+
+from unweave.cli import SOME_FAILED
+from unweave.cli.report import say
+from unweave.page.page import Page
+from unweave.wrapper.field import Field, describe_rules
+from unweave.wrapper.wrapper import Notice, Wrapper
+
+_PREVIEWED_PAGES = 3
+_PREVIEWED_ITEMS = 5
+
+
+def present(wrapper: Wrapper, pages: Sequence[Page], output: str | None, advice: str = "") -> None:
+    """Without `output` the wrapper is data, and goes to standard output unless that is a terminal."""
+    if output:
+        wrapper.save(output)
+    say("Rules")
+    for line in explain(wrapper):
+        say(f"  {line}")
+    _preview(wrapper, pages)
+    say_notices(wrapper.notices)
+    if advice:
+        say("")
+        say(advice)
+    if output:
+        say(f"Saved {output}.")
+    elif sys.stdout.isatty():
+        say("Nothing was saved. To keep the wrapper, add -o site.json")
+    else:
+        sys.stdout.buffer.write(wrapper.dumps())
+    if any(notice.serious for notice in wrapper.notices):
+        raise click.exceptions.Exit(SOME_FAILED)
+
+
+def explain(wrapper: Wrapper) -> list[str]:
+    """Each field's rule in words, with what else the wrapper knows of it."""
+    lines = []
+    for field in wrapper.fields:
+        form = " (list)" if field.many and not field.columns else ""
+        lines += f"{field.name}{form}: {describe_rules(field.rules)}".split("\n")
+        for path, leaf in dict([((field.name,), field), *field.leaves()]).items():
+            lines += [f"  {'.'.join(path[1:]) + ' is ' if path[1:] else ''}{remark}" for remark in _remarks(leaf)]
+    return lines
+
+
+def _remarks(field: Field) -> list[str]:
+    about = field.about
+    remarks = [
+        "BROKEN: a repair failed" if field.broken else "",
+        f"read {field.convert.describe()}" if field.convert else "",
+        f"learned by the {about['method']} method" if about.get("method", "selector") != "selector" else "",
+        f"named by {about['named']}" if "named" in about else "",
+        f"evidence: {about['evidence']}" if "evidence" in about else "",
+    ]
+    return [remark for remark in remarks if remark]
+
+
+def say_notices(notices: Sequence[Notice], title: str = "Doubtful") -> None:
+    """What several fields have in common is said once."""
+    for heading, serious in ((title, False), ("Not right", True)):
+        fields: dict[str, list[str]] = {}
+        for notice in notices:
+            if notice.serious == serious:
+                fields.setdefault(notice.text, []).append(notice.field)
+        if fields:
+            say("")
+            say(heading)
+        for text, names in fields.items():
+            named = ", ".join(dict.fromkeys(filter(None, names)))
+            say(f"  {named}: {text}" if named else f"  {text}")
+
+
+def _preview(wrapper: Wrapper, pages: Sequence[Page]) -> None:
+    from rich.console import Console
+
+    from unweave.sinks.terminal import print_records
+
+    readings = [(page, wrapper.read(page)) for page in pages]
+    records = [{"_page": page.name} | _shortened(read.record) for page, read in readings if read.fits]
+    if records:
+        say("")
+        say("Preview")
+        print_records(records[:_PREVIEWED_PAGES], Console(stderr=True))
+    if unfit := [page.name for page, reading in readings if not reading.fits]:
+        say(f"{len(unfit)} of {len(pages)} pages do not fit, and would give no values: {', '.join(unfit[:5])}")
+
+
+def _shortened(record: dict[str, object]) -> dict[str, object]:
+    from unweave.page.text import shorten
+
+    def short(value: object) -> object:
+        if isinstance(value, dict):
+            return _shortened(value)
+        if isinstance(value, list):
+            more = len(value) - _PREVIEWED_ITEMS
+            note = f"… {more} more"
+            rest = [] if more <= 0 else [{next(iter(value[0])): note}] if isinstance(value[0], dict) else [note]
+            return [*map(short, value[:_PREVIEWED_ITEMS]), *rest]
+        return shorten(value) if isinstance(value, str) else value
+
+    return {name: short(value) for name, value in record.items()}

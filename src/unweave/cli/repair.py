@@ -1,0 +1,88 @@
+"""`unweave repair`."""
+
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+import click
+import msgspec
+
+from unweave.api.example_files import read_records
+from unweave.api.repairing import repair
+from unweave.cli import SOME_FAILED
+from unweave.cli.options import Pages, source_options
+from unweave.cli.present import say_notices
+from unweave.cli.report import say
+from unweave.page.page import Page
+from unweave.page.text import shorten
+from unweave.sources.options import SourceOptions
+from unweave.wrapper.field import describe_rules
+from unweave.wrapper.wrapper import Wrapper, load
+
+_MOST_PAGES = 5000
+_PAGES_COMPARED = 40
+_VALUES_SHOWN = 3
+
+
+@click.command("repair")
+@click.argument("wrapper")
+@click.argument("sources", nargs=-1, required=True)
+@click.option("--known", metavar="FILE", help="Records from before the change: an earlier output, or the examples.")
+@click.option("-o", "--output", metavar="FILE", help="[default: a new file beside WRAPPER]")
+@click.option("--in-place", is_flag=True, help="Replace WRAPPER.")
+@source_options
+def command(
+    wrapper: str,
+    sources: tuple[str, ...],
+    known: str | None,
+    output: str | None,
+    in_place: bool,
+    options: SourceOptions,
+) -> None:
+    """Mend a wrapper after its site has changed.
+
+    SOURCES are pages of the site as it is now.
+    """
+    if output and in_place:
+        raise click.UsageError("Give either -o or --in-place.")
+    old, reading = load(wrapper), Pages(sources, options, sample=_MOST_PAGES)
+    records = read_records(known, old.fields) if known else []
+    pages = list(reading)
+    new = repair(old, pages, records)
+    changed = new.dumps() != old.dumps()
+    if changed:
+        _show_changes(old, new, [page.copy() for page in pages[:_PAGES_COMPARED]])
+    say_notices(new.notices, "Repaired")
+    if changed or output:
+        target = wrapper if in_place else output or _unused_name(Path(wrapper))
+        new.save(target)
+        say(f"Saved {target}.")
+    else:
+        say("Nothing was changed." if new.notices else "Nothing needs repair.")
+    raise click.exceptions.Exit(SOME_FAILED * (reading.failed or any(field.broken for field in new.fields)))
+
+
+def _unused_name(wrapper: Path) -> str:
+    names = (wrapper.with_suffix(f".repaired{f'-{number}' * (number > 1)}.json") for number in count(1))
+    return str(next(name for name in names if not name.exists()))
+
+
+def _show_changes(old: Wrapper, new: Wrapper, pages: list[Page]) -> None:
+    records = [(page, old.extract(page, force=True), new.extract(page)) for page in pages]
+    for before, after in zip(old.fields, new.fields):
+        if before.rules == after.rules:
+            say(f"{before.name}: rule kept")
+            continue
+        say(f"{before.name}:")
+        for heading, field in (("before", before), ("after ", after)):
+            for line in f"{heading}  {describe_rules(field.rules)}".replace("\n", "\n        ").split("\n"):
+                say(f"  {line}")
+        differing = [(page, was[before.name], now[before.name]) for page, was, now in records]
+        for page, was, now in [change for change in differing if change[1] != change[2]][:_VALUES_SHOWN]:
+            say(f"  {page.name}: {_brief(was)} → {_brief(now)}")
+    if old.templates != new.templates:
+        say(f"Pages that fit: {sum(map(old.fits, pages))} before, {sum(map(new.fits, pages))} after, of {len(pages)}.")
+
+
+def _brief(value: Any) -> str:
+    return "nothing" if value in (None, []) else shorten(msgspec.json.encode(value).decode(), 70)

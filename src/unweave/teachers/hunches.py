@@ -1,0 +1,104 @@
+"""The teacher of last resort for repair: what looks like a field's values, and stands under its name."""
+
+import re
+from collections.abc import Iterator
+from math import log2
+from typing import Any
+
+from unweave.features.labels import heading, label, own_label
+from unweave.features.nodes import text_nodes
+from unweave.page.dom import Element, Scope, ancestors, parent_of
+from unweave.page.mention import Mention
+from unweave.page.page import Page
+from unweave.page.search import Finder
+from unweave.page.text import lines_of, text_of
+from unweave.page.words import field_words, words_of
+from unweave.values.recognizers import kind_of
+from unweave.wrapper.field import Field
+from unweave.wrapper.profile import Profile, fingerprint
+from unweave.wrapper.shape import shape_of
+
+_CONVINCING = 2.0
+_MARGINS = "nav,aside,footer"
+_QUOTED = re.compile(r'reads "([^"]+)"|after "([^"]+)"|under "([^"]+)"')
+
+
+class Hunch:
+    """What is left to go by: the field's name, the labels that its old rule used, and its profile."""
+
+    def __init__(self, field: Field, old_rule: str) -> None:
+        self.field, self.profile = field, field.profile or Profile()
+        labels = " ".join(text for found in _QUOTED.findall(old_rule) for text in found)
+        self._own_words = words_of(field.name) | {word for word in words_of(labels) if len(word) > 2}
+        self._words = field_words(field.name) | self._own_words
+
+    def mentions(self, page: Page, row: Scope | None = None) -> list[Mention]:
+        """The likeliest value on the page or in the row, or for a list its items; none if nothing convinces."""
+        groups: dict[Any, list[tuple[float, Mention]]] = {}
+        for mention, named, kin in self._places(page, row):
+            if (looks := self._looks(mention.text)) is not None:
+                groups.setdefault(kin if self.field.many else mention, []).append((named + looks, mention))
+        best = max(groups.values(), key=self._score, default=[])
+        enough = _CONVINCING if row is None else _CONVINCING - 1
+        return [mention for _, mention in best] if best and self._score(best) >= enough else []
+
+    def _score(self, group: list[tuple[float, Mention]]) -> float:
+        usual = self.profile.items / (self.profile.filled or 1)
+        return sum(score for score, _ in group) / len(group) - 0.4 * abs(log2(len(group) / (usual or 1)))
+
+    def _looks(self, text: str) -> float | None:
+        """How much a text is like the field's values; None if it cannot be one."""
+        profile, convert = self.profile, self.field.convert
+        value = convert.apply(text) if convert else text
+        if value is None or not text or (words_of(text) and words_of(text) <= self._words):
+            return None
+        if fingerprint(value) in profile.checksums:
+            return 3.0
+        if convert:
+            return 1.0
+        kind, apart = (
+            kind_of(text) if len(text) < 50 else "text",
+            abs(log2((len(text) + 4) / (profile.mean_length + 4))),
+        )
+        if shape_of(text) not in profile.shapes or kind not in profile.types or apart > 2.2:
+            return None
+        return 1.0 - 0.4 * apart + 0.5 * (kind != "text")
+
+    def _named(self, name: str | None, weight: float) -> float:
+        words = words_of(name or "")
+        if not words & self._words:
+            return 0.0
+        return weight * (1.0 if words & self._own_words else 0.8) * (1.0 if len(words) <= 3 else 0.7)
+
+    def _places(self, page: Page, row: Scope | None) -> Iterator[tuple[Mention, float, Any]]:
+        """Each possible value, how well it is named, and what it shares with the other items of its list."""
+        for node in text_nodes(page, row):
+            element = node if isinstance(node, Element) else parent_of(node)
+            if element is not None and not element.closest(_MARGINS):
+                yield self._shown(page, node, element)
+        finder = page.view(Finder)
+        for mention in finder.json.mentions if row is None else ():
+            keys = [key for key in mention.path[2:] if isinstance(key, str)]
+            yield mention, self._named(" ".join(keys[:1]), 2.4) - 0.2 * len(keys), (*mention.path[:2], *keys)
+        for element in (row or page.root).select("meta[content]" if row is None else "a[href],img[src]"):
+            attribute = {"meta": "content", "a": "href", "img": "src"}[element.tag]
+            named = self._named(element.attr("property") or element.attr("name") or element.tag, 1.7)
+            yield Mention(element.attr(attribute) or "", element, attribute), named, element.tag
+
+    def _shown(self, page: Page, node: Scope, element: Element) -> tuple[Mention, float, Any]:
+        item = (element.closest("li") if self.field.many else None) or element
+        line = [item, *ancestors(item)][:4]
+        names = [" ".join(filter(None, map(e.attr, ("itemprop", "class", "id")))) for e in line]
+        named = max(
+            self._named(label(page, node), 2.2),
+            self._named(heading(page, node), 1.6 if self.field.many else 0.8),
+            self._named("title" if item.tag == "h1" else "", 2.2),
+            *(self._named(name, 2.0 - (0.15 if self.field.many else 0.4) * level) for level, name in enumerate(names)),
+        )
+        place = item if item != element else node
+        mention = Mention(text_of(place), place)
+        if item == element and (own := own_label(page, node)) and self._named(own, 1.0):
+            text = lines_of(node)
+            start = len(text) - len(text.partition(":")[2].lstrip())
+            mention, named = Mention(text[start:].replace("\n", " "), node, span=(start, len(text))), 2.4
+        return mention, named, (tuple(e.tag for e in line), names[0], heading(page, node) if not names[0] else "")

@@ -1,0 +1,63 @@
+"""The teacher for repair: a record that was right before the site changed labels its page as it is now."""
+
+from collections.abc import Mapping
+from typing import Any
+
+from unweave.page.page import Page
+from unweave.page.search import Finder
+from unweave.page.text import fold
+from unweave.teachers.examples import items_of
+from unweave.teachers.forms import Form, Missing, as_text
+from unweave.wrapper.field import Field
+
+_EDITED = 80  # how alike a text must be, in percent, to pass for a known value after an edit
+_SHORTEST_EDITED = 12
+
+
+def recalled(page: Page, field: Field, value: Any, lenient: bool = False) -> Any:
+    """As much of a known value as the page still has, as an example's value; None if too little is left.
+
+    With `lenient`, a text that is nearly the known one takes its place.
+    """
+    items = items_of(value)
+    if field.columns:
+        rows = [_recalled_row(page, field, row, lenient) for row in items if isinstance(row, Mapping)]
+        kept = [row for row in rows if 2 * len(row) > min(len(field.columns), 3)]
+    else:
+        kept = [found for item in items if (found := _on_page(page, field, item, lenient)) is not None]
+    if not kept or (not field.columns and 3 * len(kept) < len(items)):
+        return None
+    return kept if field.many or field.columns else kept[0]
+
+
+def _recalled_row(page: Page, table: Field, row: Mapping[str, Any], lenient: bool) -> dict[str, Any]:
+    cells = {column.name: recalled(page, column, row.get(column.name), lenient) for column in table.columns}
+    return {name: value for name, value in cells.items() if value is not None}
+
+
+def _on_page(page: Page, field: Field, value: Any, lenient: bool) -> Any:
+    finder, text = page.view(Finder), as_text(value)
+    if field.convert is not None or not isinstance(value, str):
+        try:
+            Form(converted=True, declared=field.convert).find(page, value)
+        except Missing:
+            return value if finder.find(text) else None
+        return value
+    if finder.find(text):
+        return value
+    if lenient and len(text) >= _SHORTEST_EDITED and (nearest := finder.nearest(text, _EDITED)):
+        return nearest.text if fold(nearest.text) else None
+    return None
+
+
+def agreement(field: Field, known: Any, found: Any) -> float:
+    """From 0 to 1: how far a field's value is the known one, whatever the order of its items."""
+    one, other = _keys(field, known), _keys(field, found)
+    return 2 * len(one & other) / (len(one) + len(other)) if one or other else 1.0
+
+
+def _keys(field: Field, value: Any) -> set[Any]:
+    if not field.columns:
+        return {fold(as_text(item)) for item in items_of(value)}
+    rows = (row for row in items_of(value) if isinstance(row, Mapping))
+    return {(c.name, key) for row in rows for c in field.columns for key in _keys(c, row.get(c.name))}
