@@ -79,7 +79,12 @@ def _edited(wrapper: Wrapper, table: Sequence[str], renaming: Renaming) -> Wrapp
     fields = _edit_fields(wrapper.fields, table, renaming)
     if table:
         fields = _change(fields, table[0], lambda f: replace(f, rules=_edit_rules(f.rules, table[1:], renaming)))
-    return Wrapper(fields, wrapper.templates, wrapper.about)
+        return Wrapper(fields, wrapper.templates, wrapper.about)
+    templates = (
+        replace(template, telling=tuple(renaming[old] for old in template.telling if old in renaming))
+        for template in wrapper.templates
+    )
+    return Wrapper(fields, templates, wrapper.about)
 
 
 def _change(fields: Fields, name: str, change: Callable[[Field], Field]) -> Fields:

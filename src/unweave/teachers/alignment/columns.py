@@ -22,6 +22,8 @@ class Column:
     prefix: str = ""
     """The words that its units started with."""
     is_piece: bool = False
+    is_whole: bool = False
+    """It is a composite, kept beside its pieces."""
     name: str = ""
     named_by: tuple[str, ...] = ()
 

@@ -33,6 +33,10 @@ class Leaf:
     parent: "Box"
     start: int
 
+    @property
+    def end(self) -> int:
+        return self.start + 1
+
 
 @dataclass(eq=False, slots=True)
 class Box:

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from unweave.labels import FieldPath, Label, Lesson, RowPath
+from unweave.page.mention import Mention
 from unweave.page.page import Page
 from unweave.teachers.alignment.columns import Column
+from unweave.teachers.alignment.records import Record
 from unweave.teachers.alignment.table import Table
 from unweave.wrapper.field import Field
 
@@ -17,17 +19,19 @@ def field_of(column: Column) -> Field:
     return Field(column.name, many=column.many, about=about)
 
 
-def table_lessons(pages: Sequence[Page], table: Table, complete: bool) -> list[Lesson]:
-    """`complete` says that the table has every record of its pages."""
-    lessons: dict[int, Lesson] = {}
-    for number, record in enumerate(table.records):
-        lesson = lessons.setdefault(
-            record.page, Lesson(pages[record.page], [], complete={(ROWS,)} if complete else set())
-        )
-        if any(number in column.cells for column in table.columns):
+def table_lessons(pages: Sequence[Page], records: Sequence[Record], table: Table) -> list[Lesson]:
+    """Every record is labelled as a row, and those that were aligned have their cells labelled too."""
+    aligned = {record: number for number, record in enumerate(table.records)}
+    filled = {number for column in table.columns for number in column.cells}
+    lessons = [Lesson(page, []) for page in pages]
+    for row, record in enumerate(records):
+        lesson, number = lessons[record.page], aligned.get(record)
+        if number is None or number in filled:
+            lesson.labels.append(Label(Mention("", record.scope), (ROWS,), (row,), picked=True))
+        if number is not None and number in filled:
             for column in table.columns:
-                _teach(lesson, column, number, (ROWS, column.name), (number,))
-    return [lesson for lesson in lessons.values() if lesson.labels]
+                _teach(lesson, column, number, (ROWS, column.name), (row,))
+    return [lesson for lesson in lessons if lesson.labels]
 
 
 def page_lessons(pages: Sequence[Page], columns: Sequence[Column]) -> list[Lesson]:
@@ -42,7 +46,6 @@ def page_lessons(pages: Sequence[Page], columns: Sequence[Column]) -> list[Lesso
 def _teach(lesson: Lesson, column: Column, number: int, path: FieldPath, row: RowPath) -> None:
     if number in column.cells:
         lesson.labels += _labels(column, number, path, row)
-        lesson.complete.add(path)
     else:
         lesson.absent.add((path, row))
 

@@ -44,6 +44,8 @@ class Vote(NamedTuple):
 
 
 def votes(column: Column, evidence: Evidence) -> list[Vote]:
+    if column.is_whole:
+        return []
     proposed = (
         (annotator, *proposal) for annotator, propose in ANNOTATORS.items() for proposal in propose(column, evidence)
     )
@@ -61,7 +63,9 @@ def name_columns(evidence: Evidence, schema: Schema, reserved: tuple[str, ...] =
                 column.name, column.named_by = _free(name, taken), annotators
     for column in evidence.columns:
         if not column.name and column.kind == "text":
-            column.name = _free("number" if column.value_kind == "number" else "text", taken)
+            column.name = _free(
+                "details" if column.is_whole else "number" if column.value_kind == "number" else "text", taken
+            )
     for column in sorted((c for c in evidence.columns if not c.name), key=lambda c: _precedence(c, evidence)):
         column.name, column.named_by = _free(_address_name(column, evidence, taken), taken), ("common knowledge",)
 

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import groupby
+from itertools import groupby, pairwise
 from math import sqrt
 
 from unweave.page.dom import Node, Run, Scope
@@ -13,6 +13,7 @@ from unweave.teachers.alignment.layout import SEPARATORS, STYLING, Box, Layout, 
 
 MOST_LISTS = 9
 _LEAST_CONTENT = 300  # characters; a page with fewer may be all menu
+_WIDEST_BREAK = 12  # texts, of an advert or a heading, that a list may go on after
 _RUN_STARTS_TRIED = 4
 _RUN_GAIN = 1.1  # how much more a run of siblings must explain than its best member alone
 _FRAME_TAGS = frozenset({"nav", "aside", "footer", "header", "menu", "dialog"})
@@ -33,6 +34,10 @@ class Record:
     @property
     def start(self) -> int:
         return self.parts[0].start
+
+    @property
+    def end(self) -> int:
+        return self.parts[-1].end
 
     @property
     def scope(self) -> Scope:
@@ -83,7 +88,7 @@ class Finder:
         self._layout = layout
         self.weights = _weights(layout)
         self._total = sum(self.weights.values())
-        self._in_frame = cache(self._is_in_frame)
+        self.in_frame = cache(self._is_in_frame)
 
     def lists(self) -> list[RecordList]:
         """The best first. None overlaps a better one."""
@@ -131,7 +136,7 @@ class Finder:
         score = sum(earned[role] * (count - 1) / (len(records) - 1) for role, count in support.items())
         usual = [role for role, count in support.items() if count >= 0.5 * len(records)]
         fields = len(usual) + sum(0.5 for tag in ("a", "img") if _mostly_hold(records, tag))
-        in_frame = sum(self._in_frame(record.holder) for record in records) > 0.5 * len(records)
+        in_frame = sum(self.in_frame(record.holder) for record in records) > 0.5 * len(records)
         score *= min(1, 0.3 * max(fields, 1)) * min(1, on_a_page / 4) * (0.25 if in_frame else 1)
         share = sum(sum(content.values()) for content in contents.values()) / self._total
         return RecordList(records, score, fields, in_frame, share)
@@ -154,7 +159,7 @@ class Finder:
         named = _FRAME_WORDS.search(" ".join([*box.classes, box.node.attr("id") or ""]).lower())
         if named and "h1" not in box.shape and not self._holds_most(box):
             return True
-        return self._in_frame(box.parent)
+        return self.in_frame(box.parent)
 
     def _holds_most(self, box: Box) -> bool:
         def weight(of: Box) -> float:
@@ -172,7 +177,18 @@ def _continues(part: RecordList, whole: RecordList) -> bool:
         return False
     if part.records[0].holder.role is whole.records[0].holder.role and min(part.fields, whole.fields) >= 3:
         return True
-    return len(part.shape & whole.shape) >= 5 and overlap(part.shape, whole.shape) >= 0.5
+    same_classes = bool(first.classes) and first.classes == other.classes
+    alike = len(part.shape & whole.shape) >= 5 and overlap(part.shape, whole.shape) >= (0.3 if same_classes else 0.5)
+    return alike and _gap(part, whole) <= _WIDEST_BREAK
+
+
+def _gap(part: RecordList, whole: RecordList) -> int:
+    """How many texts stand between two lists, on the page where they are closest; none if they share no page."""
+    marks = sorted((r.page, r.start, r.end, each is part) for each in (part, whole) for r in each.records)
+    gaps = (
+        after[1] - before[2] for before, after in pairwise(marks) if before[0] == after[0] and before[3] != after[3]
+    )
+    return min(gaps, default=0)
 
 
 def _headers(box: Box) -> list[str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from unweave.page.page import Page
-from unweave.page.text import fold
+from unweave.page.text import fold, lines_of
 from unweave.teachers.alignment.columns import Column, shared
 from unweave.teachers.alignment.records import Record
 from unweave.teachers.alignment.repeats import gather_lists
@@ -42,6 +42,7 @@ def align(pages: Sequence[Page], records: Sequence[Record], query_words: Iterabl
     _note_template_text(columns, rows)
     columns = [part for column in columns if _is_data(column, len(rows)) for part in refined(pages, column)]
     columns = without_copies([column for column in columns if _is_data(column, len(rows))])
+    columns += [] if any(column.is_whole for column in columns) else _labelled_block(columns)
     return Table(records, sorted(columns, key=lambda column: column.kind != "text"))
 
 
@@ -72,7 +73,22 @@ def refined(pages: Sequence[Page], column: Column, depth: int = 2) -> list[Colum
     else:
         parts = _shifted(pages, cut, PIECE_WEIGHTS)
     parts[0].before = column.before
-    return [each for part in parts for each in refined(pages, replace(part, is_piece=True), depth - 1)]
+    found = [each for part in parts for each in refined(pages, replace(part, is_piece=True), depth - 1)]
+    # Many cuts are many guesses, and a line with an unforeseen piece must lose nothing.
+    return [*found, replace(column, is_whole=True)] if len(found) > 2 and not column.is_piece else found
+
+
+def _labelled_block(columns: list[Column]) -> list[Column]:
+    """An element of several labelled values is kept whole too, since other pages may have labels that these lack."""
+    labelled = [column for column in columns if (column.prefix or column.before).endswith(":")]
+    cells = {}
+    for row in sorted({row for column in labelled for row in column.cells}):
+        paths = [column.cells[row].path for column in labelled if row in column.cells]
+        around = tuple(boxes[0] for boxes in zip(*paths) if len(set(boxes)) == 1)
+        if len(paths) > 1 and len(around) > 1 and around[-1].end - around[-1].start <= 3 * len(labelled):
+            cells[row] = Unit("text", lines_of(around[-1].node), around[-1].node, around[-1], around)
+    is_block = len(labelled) > 2 and 2 * len(cells) > max(len(column.cells) for column in columns)
+    return [Column(cells, is_whole=True)] if is_block else []
 
 
 def _note_template_text(columns: list[Column], rows: list[list[Unit]]) -> None:

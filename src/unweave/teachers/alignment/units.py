@@ -4,7 +4,6 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from statistics import median
 from typing import Literal
 
 from unweave.page.attributes import attribute_of
@@ -103,7 +102,7 @@ class Reader:
         if box.tag == "img" and (source := attribute_of(box.node, "src")):
             yield Unit("image", source, box.node, box, path)
         if box.role in self._atomic:
-            yield from _text_unit(box.parts, box, path)
+            yield from map(_with_decimal_point, _text_unit(box.parts, box, path))
         else:
             yield from self._read(box.parts, box, path)
         target = attribute_of(box.node, "href") if box.tag == "a" else ""
@@ -120,16 +119,19 @@ class Reader:
         texts = [text_of(box.node) for box in boxes]
         if boxes[0].tag in STYLING and sum(fold(text) in self._query_words for text in texts) > 0.5 * len(texts):
             return True
+        if boxes[0].tag in STYLING and boxes[0].node.closest("a,h1,h2,h3,h4") is not None and _among_text(places):
+            return True
         if sum(text.endswith(":") for text in texts) > 0.5 * len(texts):
             return False
-        if len(set(texts)) == 1 and _follows_prose(places):
+        if _stands_in_prose(places, is_constant=len(set(texts)) == 1):
             return True
         sides = [[_neighbour(parts, at, step) for parts, at in places] for step in (-1, 1)]
         running = [[word != "" and word != _usual(words) for word in words] for words in sides]
         if sum(map(any, zip(*running))) < 0.3 * len(places):
             return False
         at_one_end = any(sum(side) < 0.1 * len(places) for side in running)
-        once = len({id(parts) for parts, _ in places}) > 0.9 * len(places)
+        times = Counter(id(parts) for parts, _ in places).values()
+        once = sum(count == 1 for count in times) > 0.8 * len(times)
         varied = len(set(map(fold, texts))) > 0.5 * len(texts)
         return not (at_one_end and once and (varied or boxes[0].tag not in STYLING))
 
@@ -146,10 +148,15 @@ def _among_text(places: list[tuple[list[Part], int]]) -> bool:
     return any(isinstance(part, Leaf) for parts, at in places for part in parts[max(at - 1, 0) : at + 2])
 
 
-def _follows_prose(places: list[tuple[list[Part], int]]) -> bool:
-    """A "read more" at the end of a paragraph stays in it: the whole paragraph has the steadier rule."""
-    before = (sum(len(part.text) for part in parts[:at] if isinstance(part, Leaf)) for parts, at in places[:20])
-    return median(before) > PROSE and all(at == len(parts) - 1 for parts, at in places)
+def _stands_in_prose(places: list[tuple[list[Part], int]], is_constant: bool) -> bool:
+    """A "read more" at the end of a paragraph stays in it too: the whole paragraph has the steadier rule."""
+
+    def bare(parts: list[Part]) -> int:
+        return sum(len(part.text) for part in parts if isinstance(part, Leaf))
+
+    sides = [(bare(parts[max(0, at - 20) : at]), bare(parts[at : at + 20])) for parts, at in places[:20]]
+    within = (before + after > PROSE and before > 3 and (after > 3 or is_constant) for before, after in sides)
+    return 2 * sum(within) > len(sides)
 
 
 def _neighbour(parts: list[Part], at: int, step: int) -> str:
@@ -176,12 +183,20 @@ def _is_one_value(parts: list[Part]) -> bool:
     return sum(map(bool, whole)) >= 0.8 * len(boxes)
 
 
+def _with_decimal_point(unit: Unit) -> Unit:
+    """Cents that are set small stand for a point that is not written."""
+    last = unit.box.parts[-1]
+    cents = text_of(last.node) if isinstance(last, Box) else ""
+    if len(cents) == 2 and unit.text[-3:].isdigit() and unit.text.endswith(cents) and kind_of(unit.text) == "money":
+        unit.text = f"{unit.text[:-2]}.{cents}"
+    return unit
+
+
 def _text_unit(parts: list[Part], holder: Box, path: tuple[Box, ...]) -> Iterator[Unit]:
-    shown = [part for part in parts if isinstance(part, Leaf) or part.start < part.end]
+    shown = [part for part in parts if part.start < part.end]
     if not shown:
         return
-    last = shown[-1].end if isinstance(shown[-1], Box) else shown[-1].start + 1
-    whole = bool(path) and (shown[0].start, last) == (holder.start, holder.end)
+    whole = bool(path) and (shown[0].start, shown[-1].end) == (holder.start, holder.end)
     scope = holder.node if whole else run_of(shown)
     text = shown[0].text if len(shown) == 1 and isinstance(shown[0], Leaf) else lines_of(scope)
     if text.strip(f"{MARKS}()[].… \n"):

@@ -1,0 +1,165 @@
+"""The rule that most of a column's labels agree with."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from msgspec.structs import replace
+
+from unweave.learners.selector.candidates import Proposer
+from unweave.learners.selector.names import Namer
+from unweave.learners.selector.samples import spread
+from unweave.page.dom import Scope
+from unweave.page.mention import Mention, whole_text
+from unweave.page.outline import Outline
+from unweave.page.page import Page
+from unweave.page.text import fold, label_key, text_of
+from unweave.wrapper.cut import Cut
+from unweave.wrapper.field import Field, Rule
+from unweave.wrapper.select import Select
+from unweave.wrapper.steps import Find, Steps, locate
+
+_SEEDS = 3
+_TRIED_A_SEED = 150
+_ERRORS = 60.0  # the cost of being wrong in every filled case
+_WRONG, _MISSED, _NEARLY = 1.3, 1.0, 0.25
+_MOST_WRONG = 0.25
+_SCREEN = 2.0
+_MOST_RULES = 3
+_EDGE_MARKS = "|·•,;:/>›»–—&-"
+_TRIM = Cut(pattern=rf"(?s)^(?:[{_EDGE_MARKS}]\s)?(.*?)(?:\s[{_EDGE_MARKS}]|[,;|])?$")
+
+
+@dataclass(eq=False)
+class Case:
+    """A row or a page, with the values that were aligned in it; none for a gap."""
+
+    page: Page
+    scope: Scope
+    wanted: list[Mention]
+
+    def __post_init__(self) -> None:
+        self.keys = [fold(mention.text) for mention in self.wanted]
+
+
+def learn_column(field: Field, cases: Sequence[Case]) -> tuple[Rule, ...]:
+    """No rules if even the best gives wrong values too often. Later rules fill what earlier ones leave empty."""
+    search, rules, waiting = _Search(field, cases), list[Select](), list(cases)
+    filled = sum(bool(case.wanted) for case in cases)
+    while len(rules) < _MOST_RULES and sum(bool(case.wanted) for case in waiting) >= max(2, 0.05 * filled):
+        rule = search.best(waiting)
+        given = [case for case in waiting if rule and search.read(rule, case)]
+        wrong = sum(search.error(rule, case) == _WRONG for case in given) if rule else 0
+        if rule is None or len(given) < 2 or wrong > _MOST_WRONG * len(given):
+            break
+        rules.append(rule)
+        waiting = [case for case in waiting if case not in given]
+    if 2 * sum(bool(case.wanted) for case in waiting) > filled:
+        return ()
+    # A link is worth little until it is resolved, which changes nothing on a page that has no address.
+    return tuple(replace(rule, absolute=True, base="") if rule.attribute else rule for rule in rules)
+
+
+class _Search:
+    def __init__(self, field: Field, cases: Sequence[Case]) -> None:
+        self._field, self._cases = field, cases
+        texts = [mention.text for case in cases for mention in case.wanted]
+        self._namer = Namer(field.name, texts, set(map(fold, texts)), several_pages=True)
+        self._places: dict[tuple[Steps, Case], tuple[Scope, ...]] = {}
+        self._marks: dict[str, bool] = {}
+        self._values: dict[tuple[object, ...], list[str]] = {}
+
+    def best(self, cases: list[Case]) -> Select | None:
+        """Candidates come from a filled case, and then from cases that the best so far gets wrong."""
+        filled = [case for case in cases if case.wanted]
+        order, seen, seeds = list(cases), set[Select](), [filled[len(filled) // 2]]
+        best, bound = None, _ERRORS
+        for seed in seeds:
+            for cost, rule in self._candidates(seed):
+                if cost >= bound:
+                    break
+                if rule not in seen:
+                    seen.add(rule)
+                    if (total := self._total(rule, cost, order, _ERRORS / len(filled), bound)) < bound:
+                        best, bound = rule, total
+            missed = [case for case in filled if case not in seeds and (best is None or self.error(best, case))]
+            seeds += missed[len(missed) // 2 :][: len(seeds) < _SEEDS]
+        return best
+
+    def _total(self, rule: Select, total: float, cases: list[Case], weight: float, bound: float) -> float:
+        for at, case in enumerate(cases):
+            if error := self.error(rule, case):
+                total += weight * error
+                cases.insert(0, cases.pop(at))  # the next rule is likely to fail here too
+                if total >= bound:
+                    break
+        return total
+
+    def error(self, rule: Select, case: Case) -> float:
+        values = self.read(rule, case)
+        if values == case.keys:
+            return 0
+        if not values:
+            return _MISSED
+        shorter, longer = sorted(("".join(values), "".join(case.keys)), key=len)
+        if self._field.many and case.keys and (set(values) < set(case.keys) or set(case.keys) < set(values)):
+            return _MISSED / 2
+        return _NEARLY if shorter in longer and len(shorter) >= 0.8 * len(longer) else _WRONG
+
+    def read(self, rule: Select, case: Case) -> list[str]:
+        """Many locators lead to the same places, so each is read once."""
+        if (rule.find, case) not in self._places:
+            self._places[rule.find, case] = tuple(locate(rule.find, case.page, case.scope))
+        places = self._places[rule.find, case]
+        key = (places, rule.attribute, rule.skip, rule.joints, rule.cut, rule.preformatted)
+        if key not in self._values:
+            self._values[key] = [fold(match.mention.text) for match in rule.read(case.page, places, self._field.many)]
+        return self._values[key]
+
+    def _candidates(self, seed: Case) -> list[tuple[float, Select]]:
+        found = sorted(self._proposals(seed), key=lambda pair: pair[0])
+        # Several rules for each way of reading, lest the locators of one crowd out the others.
+        readings: Counter[object] = Counter()
+        kept = []
+        for cost, rule in found:
+            readings[rule.cut, rule.skip] += 1
+            if readings[rule.cut, rule.skip] <= (_TRIED_A_SEED if len(readings) == 1 else 15) and self._is_general(
+                rule
+            ):
+                kept.append((cost, rule))
+        return kept[: 2 * _TRIED_A_SEED]
+
+    def _proposals(self, seed: Case) -> Iterator[tuple[float, Select]]:
+        proposer = Proposer(self._namer, seed.page, seed.scope, self._field.many)
+        for mention in spread(seed.wanted, 2):
+            for cost, rule in proposer.propose(mention):
+                # A pattern that only screens values would lose those of other pages that are spelled another way.
+                if isinstance(rule, Select):
+                    cost += _SCREEN * bool(rule.cut and rule.cut.pattern and mention.span is None)
+                    yield cost, replace(rule, absolute=False)
+        trimmed = next((mention for mention in seed.wanted if _is_only_trimmed(seed.page, mention)), None)
+        if trimmed is not None and trimmed.node is not None:
+            for cost, rule in proposer.propose(Mention(text_of(trimmed.node), trimmed.node)):
+                if isinstance(rule, Select) and rule.cut is None:
+                    yield cost + 2.5, replace(rule, cut=_TRIM)
+
+    def _is_general(self, rule: Select) -> bool:
+        """A rule may go by the template's words, but not by one of the column's own values."""
+        labels = (step.label for step in rule.find if isinstance(step, Find) and step.label)
+        marks = (rule.cut.after, rule.cut.before) if rule.cut else ()
+        return not any(map(self._is_value, labels)) and all(map(self._is_template, marks))
+
+    def _is_template(self, mark: str) -> bool:
+        """Words around a value are the template's if they end in a colon, or if many records have them."""
+        if mark not in self._marks:
+            holders = (fold(mark) in case.page.view(Outline).key(case.scope) for case in self._cases if case.wanted)
+            plain = mark.rstrip().endswith(":") or not any(map(str.isalnum, mark))
+            self._marks[mark] = plain or (not any(map(str.isdigit, mark)) and sum(holders) >= min(3, len(self._cases)))
+        return self._marks[mark]
+
+    def _is_value(self, label: str) -> bool:
+        return not label.endswith(":") and any(label_key(label) in map(label_key, case.keys) for case in self._cases)
+
+
+def _is_only_trimmed(page: Page, mention: Mention) -> bool:
+    return mention.span is not None and next(_TRIM.spans(whole_text(page, mention)), None) == mention.span
