@@ -1,9 +1,13 @@
 """Target objects: the stretches of a page's text that may be a value of some kind."""
 
+from collections import defaultdict
+
 import msgspec
 
 from unweave.features.nodes import memo
+from unweave.page.dom import Element, Run, Scope
 from unweave.page.mention import Mention
+from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.passages import LONGEST_DIVIDED, Passage, Passages, Span, parts_of
 from unweave.values.measures import shorthand
@@ -41,6 +45,20 @@ def targets(page: Page, kind: str) -> list[Target]:
             found += [Target(passage, span, passage.text[span[0] : span[1]]) for span in spans]
         known[kind] = _without_repeats(found)
     return known[kind]
+
+
+def targets_within(page: Page, kind: str, row: Scope | None) -> list[Target]:
+    """The targets of one row, or with None of the whole page."""
+    if not isinstance(row, (Element, Run)):
+        return targets(page, kind) if row is None else []
+    by_number: dict[str, dict[int, list[Target]]] = memo(page, targets_within)
+    if kind not in by_number:
+        by_number[kind] = defaultdict(list)
+        for target in targets(page, kind):
+            by_number[kind][target.passage.number].append(target)
+    outline = page.view(Outline)
+    end = outline.extent(row)[1]
+    return [t for number in range(*outline.pieces(row)) for t in by_number[kind][number] if t.passage.end <= end]
 
 
 def _typed(text: str, kind: str) -> list[Span]:

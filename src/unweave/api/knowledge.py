@@ -1,0 +1,178 @@
+"""Learning from a knowledge base, with no examples."""
+
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from unweave.api.dictionaries import learn_dictionaries, learn_from_dictionaries, read_dictionary
+from unweave.api.distant import Outcome, check_noisy_method, choose_pages, finish, learn_noisily, values_of
+from unweave.api.methods import learner
+from unweave.errors import LearningError
+from unweave.knowledge.linking import Link, Progress, link_pages, shuffled
+from unweave.knowledge.loading import Source, list_classes, load_knowledge
+from unweave.knowledge.matching import NEAR, SAME, closeness
+from unweave.knowledge.model import NAME, Knowledge, Path
+from unweave.knowledge.naming import choose, field_names, short_names
+from unweave.knowledge.rows import link_rows
+from unweave.knowledge.summary import ClassSummary, PropertySummary
+from unweave.page.page import Page
+from unweave.teachers.knowledge.lessons import ROWS, teach_pages, teach_rows
+from unweave.teachers.knowledge.seeds import Seed, find_seeds, frequent_seeds, paths_of, without_noisy
+from unweave.teachers.knowledge.sightings import spellings_of
+from unweave.teachers.knowledge.soft import dictionary_of, teach_softly
+from unweave.wrapper.field import Field
+from unweave.wrapper.wrapper import Wrapper
+
+__all__ = [
+    "ClassSummary",
+    "Knowledge",
+    "PropertySummary",
+    "learn_from_dictionaries",
+    "learn_from_knowledge",
+    "list_classes",
+    "load_knowledge",
+    "read_dictionary",
+]
+
+_LINKED_PAGES = {"auto": 36, "selector": 36, "forest": 80, "vote": 36}
+_OTHER_PAGES = 12
+_LINKED_ROWS = 60
+
+
+def learn_from_knowledge(
+    pages: Iterable[Any],
+    source: Source,
+    method: str = "auto",
+    *,
+    class_: str | None = None,
+    properties: Iterable[str] = (),
+    match: str | None = None,
+    language: str | None = None,
+    progress: Progress | None = None,
+) -> Wrapper:
+    """Learn from an RDF file, a table, records or a SPARQL endpoint that knows some of the pages' subjects.
+
+    The subject's field is "name", and the others take their predicates' local names. List pages give one field,
+    "rows". A field without enough evidence is left out, with a notice. `match` picks pages by URL or path.
+    """
+    check_noisy_method(method)
+    knowledge = load_knowledge(source, class_, language)
+    wanted = _wanted_paths([properties] if isinstance(properties, str) else list(properties), knowledge)
+    chosen = choose_pages(pages, match)
+    links, others = _subjects(chosen, knowledge, _LINKED_PAGES[method], progress)
+    paths = [path for path in paths_of(links, knowledge) if not (wanted and path)] + wanted
+    seeds = find_seeds(links, knowledge, paths)
+    links = without_noisy(links, seeds)
+    frequent, names = frequent_seeds(seeds, knowledge.seen_paths), field_names(paths, knowledge)
+    # Dictionaries can find a predicate of which no known value is on the pages; the other ways cannot.
+    by_values = method != "forest" and links[0].row is None
+    kept = {names[s.path]: s for s in seeds if s in frequent or (by_values and (len(s.path) < 2 or s.path in wanted))}
+    outcome = _learn(links, others, kept, method, progress)
+    for seed in seeds:
+        if names[seed.path] not in kept and (len(seed.path) < 2 or seed.path in wanted):
+            outcome.left_out[names[seed.path]] = f"Too few of the {len(seed.seen)} known values are on their pages."
+    if not outcome.fields:
+        raise LearningError(
+            f"{len(links):,} of {len(chosen):,} pages name an entity of {knowledge.origin}, but no field stands in a "
+            "steady place on them. Give more pages of one template, or choose them with --match."
+        )
+    kinds = Counter(kind for link in links for kind in link.entity.types)
+    kind = knowledge.kind or next((kind for kind, _ in kinds.most_common(1)), "")
+    return finish(outcome, [*dict.fromkeys(link.page for link in links), *others], {"class": kind} if kind else {})
+
+
+def _wanted_paths(properties: list[str], knowledge: Knowledge) -> list[Path]:
+    """`author/birthPlace` is a path of two."""
+    if not properties:
+        return []
+    names = short_names({name: None for entity in knowledge.subjects for name in entity.facts}, knowledge)
+    paths: list[Path] = []
+    for wanted in (wanted for wanted in properties if wanted != NAME):
+        first, _, second = ("", "", "") if "://" in wanted or wanted in names.values() else wanted.partition("/")
+        path: Path = (choose(first or wanted, names, knowledge, "property"),)
+        if second:
+            further = {path[1]: None for path in knowledge.paths(knowledge.subjects) if len(path) == 2}
+            path += (choose(second, short_names(further, knowledge), knowledge, "property"),)
+        paths.append(path)
+    return list(dict.fromkeys(paths)) or [()]
+
+
+def _subjects(
+    pages: list[Page], knowledge: Knowledge, enough: int, progress: Progress | None
+) -> tuple[list[Link], list[Page]]:
+    """The linked pages or rows, and a few pages about unknown subjects. All are copies, to hold their own trees."""
+    links = link_pages(pages, knowledge, enough, progress)
+    if len(links) < min(enough / 2, 0.2 * len(pages) + 2):
+        rows = link_rows(pages, knowledge, _LINKED_ROWS)
+        if len({row.entity for row in rows}) > 3 * len(links):
+            return rows, []
+    if len(links) < min(2, len(pages), len(knowledge.subjects)) or not links:
+        raise LearningError(
+            f"The pages and {knowledge.origin} do not overlap: {len(links)} of {len(pages):,} pages are about one of "
+            f"its {len(knowledge.subjects):,} entities, and at least 2 must be. Check that both are about the same "
+            "things, add pages or entities, or give examples."
+        )
+    links = _of_one_type(links)
+    linked = {link.page for link in links}
+    others = [pages[number].copy() for number in shuffled(pages) if pages[number] not in linked][:_OTHER_PAGES]
+    return [Link(link.page.copy(), link.entity, link.confidence) for link in links], others
+
+
+def _of_one_type(links: list[Link]) -> list[Link]:
+    """A subject of another type than most, such as a person among books, is a mistake or on another template."""
+    kinds = Counter(kind for link in links for kind in set(link.entity.types) or {""})
+    usual = {kind for kind, count in kinds.items() if 2 * count > max(kinds.values())}
+    return [link for link in links if not usual.isdisjoint(link.entity.types or [""])]
+
+
+def _learn(
+    links: list[Link], others: list[Page], seeds: dict[str, Seed], method: str, progress: Progress | None
+) -> Outcome:
+    fields = [_field(name, seed, method) for name, seed in seeds.items()]
+    if links[0].row is not None:
+        return _learn_rows(links, seeds, fields, method)
+    if method == "vote":
+        dictionaries = {name: dictionary_of(name, seed) for name, seed in seeds.items()}
+        return learn_dictionaries([*(link.page for link in links), *others], dictionaries, fields, method, progress)
+    lessons = teach_pages(links, seeds) if method == "forest" else teach_softly(links, others, seeds)
+    outcome = learn_noisily(fields, lessons, method, progress)
+    for name, field in outcome.fields.items():
+        evidence = _evidence(field, seeds[name], links, others)
+        outcome.fields[name] = replace(field, about=field.about | {"evidence": evidence})
+    return outcome
+
+
+def _field(name: str, seed: Seed, method: str) -> Field:
+    about = {"predicate": " ".join(seed.path)} if seed.path else {"subject": seed.described.knowledge.name_predicate}
+    return Field(name, not seed.functional, about=about | ({"kind": seed.described.kind} if method == "forest" else {}))
+
+
+def _learn_rows(links: list[Link], seeds: dict[str, Seed], columns: list[Field], method: str) -> Outcome:
+    lessons = teach_rows(links, seeds, negatives=method == "forest")
+    rows = {(lesson, label.field[1], label.row) for lesson in lessons for label in lesson.labels if label.weight > 0}
+    counts = Counter(name for _, name, _ in rows)
+    evidence = {
+        name: {"evidence": f"shows the known value in {count} of {len(links)} rows"} for name, count in counts.items()
+    }
+    kept = tuple(
+        replace(column, about=column.about | evidence[column.name]) for column in columns if counts[column.name]
+    )
+    if not kept:
+        return Outcome({}, {})
+    method = "selector" if method == "auto" else method
+    table = Field(ROWS, True, kept, about={"method": method})
+    return Outcome({ROWS: replace(table, rules=learner(method)(table, lessons, ()).rules)}, {})
+
+
+def _evidence(field: Field, seed: Seed, links: Sequence[Link], others: Sequence[Page]) -> str:
+    kind, scores = seed.described.kind, []
+    for link in links:
+        known, shown = spellings_of(link, seed.described), values_of(field, link.page)
+        if known and shown:
+            scores.append(max(closeness(text, value, kind) for _, text in known for value in shown))
+    pages = [*(link.page for link in links), *others]
+    same, near = sum(score >= SAME for score in scores), sum(NEAR <= score < SAME for score in scores)
+    found = f"found on {sum(bool(values_of(field, page)) for page in pages)} of {len(pages)} pages"
+    return f"{found}; agrees with {same} of {len(scores)} known values" + (f", and nearly with {near}" if near else "")

@@ -1,0 +1,88 @@
+"""What the known values of a property say about it: their kind, their range, and how many a subject has."""
+
+from functools import cached_property
+from statistics import mode, quantiles
+
+from unweave.knowledge.keys import key_of
+from unweave.knowledge.matching import amount_of, kind_of_values, meanings
+from unweave.knowledge.model import Knowledge, Path, Value
+
+_MOSTLY_ONE = 0.92
+_SAMPLE = 500
+_FEWEST_FOR_A_RANGE = 20
+
+
+class Property:
+    """Get one from `property_of`."""
+
+    def __init__(self, knowledge: Knowledge, path: Path) -> None:
+        self.knowledge, self.path = knowledge, path
+        held = [values for entity in knowledge.subjects if (values := knowledge.objects(entity, path))]
+        self.values = [value for values in held for value in values]
+        single = sum(len(values) == 1 or len({value.language for value in values}) == len(values) for values in held)
+        self.functional = single >= _MOSTLY_ONE * len(held)
+
+    @cached_property
+    def texts(self) -> list[str]:
+        """Every spelling of every value, once."""
+        return list(dict.fromkeys(text for value in self.values for text in self.knowledge.spellings(value)))
+
+    @cached_property
+    def kind(self) -> str:
+        return kind_of_values(self.texts)
+
+    @cached_property
+    def links(self) -> bool:
+        """Whether its objects are entities."""
+        return 2 * sum(bool(value.entity) for value in self.values) > len(self.values)
+
+    @cached_property
+    def classes(self) -> set[str]:
+        """The classes of its objects."""
+        return {kind for target in self.knowledge.linked(self.values) for kind in target.types}
+
+    @cached_property
+    def datatype(self) -> str:
+        return mode([value.datatype for value in self.values] or [""])
+
+    @cached_property
+    def identifying(self) -> bool:
+        """Whether a value belongs to one subject, as an ISBN does."""
+        return not self.links and len(set(self.values)) >= 0.95 * len(self.values)
+
+    @cached_property
+    def by_key(self) -> dict[str, list[Value]]:
+        found: dict[str, list[Value]] = {}
+        for value in dict.fromkeys(self.values):
+            for key in {key_of(text) for text in self.knowledge.spellings(value)}:
+                found.setdefault(key, []).append(value)
+        return found
+
+    def plausible(self, text: str) -> bool:
+        """False for a date or an amount far outside the known ones."""
+        amounts = self._amounts(text)
+        return not amounts or not self._range or any(self._range[0] <= at <= self._range[1] for at in amounts)
+
+    @cached_property
+    def _range(self) -> tuple[float, float] | None:
+        sample = self.texts[:: len(self.texts) // _SAMPLE + 1]
+        amounts = [found[0] for text in sample if (found := self._amounts(text))]
+        if len(amounts) < _FEWEST_FOR_A_RANGE:
+            return None
+        low, *_, high = quantiles(amounts, n=20)
+        margin = max(high - low, 5 if self.kind == "date" else 0)
+        return low - margin, high + margin
+
+    def _amounts(self, text: str) -> list[float]:
+        return [amount for value in meanings(text, self.kind) if (amount := amount_of(value)) is not None]
+
+
+def property_of(knowledge: Knowledge, path: Path) -> Property:
+    known = knowledge.view(_properties)
+    if path not in known:
+        known[path] = Property(knowledge, path)
+    return known[path]
+
+
+def _properties(knowledge: Knowledge) -> dict[Path, Property]:
+    return {}

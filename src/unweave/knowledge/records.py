@@ -1,0 +1,89 @@
+"""Knowledge from plain records: a table's rows, or what a wrapper extracted earlier."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from hashlib import sha256
+from math import isnan
+from typing import Any
+from urllib.parse import quote
+
+from unweave.errors import InputError
+from unweave.knowledge.model import Entity, Knowledge, Value
+from unweave.page.attributes import is_absolute
+from unweave.page.text import fold, tidy
+
+VOCABULARY = "urn:unweave:property:"
+ENTITIES = "urn:unweave:entity:"
+RECORD = "urn:unweave:class:Record"
+
+_NAME_COLUMNS = ("name", "title", "label", "headline", "model")
+_ADDRESS_COLUMNS = ("_url", "_page")
+
+
+def predicate_of(column: str) -> str:
+    return VOCABULARY + quote(column, safe="")
+
+
+def mint(*parts: str) -> str:
+    """An address for a new entity, which is the same whenever the same parts are given."""
+    return ENTITIES + sha256("\n".join(parts).encode(errors="replace")).hexdigest()[:20]
+
+
+def from_records(
+    records: Iterable[Mapping[str, Any]], origin: str = "the records", name: str | None = None
+) -> Knowledge:
+    """One entity a record. `name` is the column of names; without it, one called so is looked for.
+
+    The cells of a record's rows become facts too, under dotted names.
+    """
+    records = list(records)
+    if not all(isinstance(record, Mapping) for record in records):
+        raise InputError(f"Each entity of {origin} must be a dict of fields and values.")
+    name = name or name_column(records)
+    knowledge = Knowledge(origin=origin, prefixes={"property": VOCABULARY})
+    predicates: dict[str, str] = {}
+    for number, record in enumerate(records):
+        entity = Entity("", types=[RECORD], record=record)
+        entity.urls = [str(record[column]) for column in _ADDRESS_COLUMNS if record.get(column)]
+        for column, text in cells_of(record):
+            if column == name:
+                entity.names.append(text)
+                continue
+            if column not in predicates:
+                predicates[column] = predicate_of(column)
+            entity.facts.setdefault(predicates[column], []).append(Value(text))
+            if is_absolute(text) and fold(column) in ("url", "link", "page"):
+                entity.urls.append(text)
+        if entity.names or entity.facts:
+            entity.id = mint(fold(entity.name))
+            if entity.id in knowledge.entities or not entity.names:
+                entity.id = mint(fold(entity.name), str(number))
+            knowledge.entities[entity.id] = entity
+    knowledge.titles = {predicate: column for column, predicate in predicates.items()}
+    return knowledge
+
+
+def name_column(records: Sequence[Mapping[str, Any]]) -> str | None:
+    """The column that is called "name" or the like, or else the first whose heading ends so ("Product name")."""
+    columns = dict.fromkeys(str(key) for record in records[:1000] for key in record if not str(key).startswith("_"))
+    exact = (column for word in _NAME_COLUMNS for column in columns if fold(column) == word)
+    ending = (column for column in columns if fold(column).endswith(_NAME_COLUMNS[:2]))
+    return next(exact, None) or next(ending, None)
+
+
+def cells_of(record: Mapping[str, Any], prefix: str = "") -> Iterator[tuple[str, str]]:
+    """Each value of a record as text, with its field's dotted name."""
+    for column, given in record.items():
+        if str(column).startswith("_"):
+            continue
+        for item in given if isinstance(given, (list, tuple)) else [given]:
+            if isinstance(item, Mapping):
+                yield from cells_of(item, f"{prefix}{column}.")
+            elif item is not None and (text := _text(item)):
+                yield f"{prefix}{column}", text
+
+
+def _text(cell: Any) -> str:
+    """A spreadsheet keeps whole numbers as floats, and days as midnights."""
+    if isinstance(cell, float):
+        return "" if isnan(cell) else str(int(cell) if cell.is_integer() else cell)
+    return tidy(str(cell)).removesuffix(" 00:00:00")

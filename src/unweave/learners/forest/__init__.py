@@ -1,0 +1,83 @@
+"""The learner of distant supervision: a random forest for each predicate."""
+
+from collections.abc import Iterator, Sequence
+from statistics import mode
+
+from msgspec.structs import replace
+
+from unweave.errors import LearningError
+from unweave.extras import require
+from unweave.features.mentions import describe, gate_of
+from unweave.features.targets import Target, targets
+from unweave.labels import FieldPath, Label, Learned, Lesson
+from unweave.page.outline import Outline
+from unweave.page.page import Page
+from unweave.values.recognizers import TEXT, kind_of
+from unweave.wrapper.field import Field
+from unweave.wrapper.forest import Forest
+from unweave.wrapper.rows import Rows
+
+THRESHOLD = 0.4
+_UNLABELLED = -0.3
+
+
+def learn_field(field: Field, lessons: Sequence[Lesson], pages: Sequence[Page] = (), reweight: bool = True) -> Learned:
+    """Without negative labels, every text that is not labelled is taken for a weak one."""
+    require("sklearn", "knowledge", "The forest method")
+    if not field.columns:
+        return Learned((_forest(field, (field.name,), lessons, reweight),))
+    from unweave.learners import selector
+
+    positive = [Lesson(lesson.page, [label for label in lesson.labels if label.weight > 0]) for lesson in lessons]
+    found = selector.learn_field(field, positive, pages).rules
+    if any(column.columns for column in field.columns):
+        raise LearningError(
+            f"The forest method cannot learn rows inside rows, as {field.name} has. Use another method."
+        )
+    cells = {column.name: (_forest(column, (field.name, column.name), lessons, reweight),) for column in field.columns}
+    return Learned(tuple(replace(rule, cells=cells) for rule in found if isinstance(rule, Rows)))
+
+
+def _forest(field: Field, path: FieldPath, lessons: Sequence[Lesson], reweight: bool) -> Forest:
+    from unweave.learners.forest.training import ROUNDS, Instance, train
+
+    labels = [[label for label in lesson.labels if label.field == path] for lesson in lessons]
+    kind = field.about.get("kind") or _kind_of(labels)
+    pairs = [list(_paired(lesson, own, kind, field.many or len(path) > 1)) for lesson, own in zip(lessons, labels)]
+    gates = {gate_of(target) for found in pairs for target, label in found if label.weight > 0}
+    if not gates:
+        raise LearningError(
+            f"No value of {field.name} is a text of its own on the pages, so there is nothing to train on."
+        )
+    subjects: dict[object, int] = {}
+    instances = [
+        Instance(
+            describe(lesson.page, target), label.weight, subjects.setdefault((n, label.row), len(subjects)), label.fact
+        )
+        for n, (lesson, found) in enumerate(zip(lessons, pairs))
+        for target, label in found
+        if gate_of(target) in gates
+    ]
+    features, trees = train(instances, ROUNDS if reweight else 0)
+    return Forest(tuple(sorted(gates)), features, trees, kind, THRESHOLD)
+
+
+def _kind_of(labels: list[list[Label]]) -> str:
+    return mode([kind_of(label.mention.text) for own in labels for label in own if label.weight > 0] or [TEXT])
+
+
+def _paired(lesson: Lesson, labels: list[Label], kind: str, listed: bool) -> Iterator[tuple[Target, Label]]:
+    found = targets(lesson.page, kind)
+    by_mention = {target.mention: target for target in found}
+    if all(label.mention in by_mention for label in labels) and any(label.weight < 0 for label in labels):
+        yield from ((by_mention[label.mention], label) for label in labels)
+        return
+    range_of = lesson.page.view(Outline).range_of
+    by_range = {range_of(label.mention): label for label in labels if label.mention.in_text}
+    labelled = {target: by_range[target.range] for target in found if target.range in by_range}
+    alike = {target.passage.place for target, label in labelled.items() if listed and label.weight > 0}
+    for target in found if labelled else ():
+        if target in labelled:
+            yield target, labelled[target]
+        elif not (target.whole and target.passage.place in alike):  # a list may be labelled only in part
+            yield target, Label(target.mention, (), weight=_UNLABELLED)

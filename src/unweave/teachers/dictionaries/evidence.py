@@ -1,0 +1,173 @@
+"""Soft labels: every text that may be a field's value, weighted by all that speaks for it."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+from math import log
+
+from unweave.features.targets import Target, targets
+from unweave.knowledge.keys import words_of
+from unweave.labels import Label
+from unweave.page.page import Page
+from unweave.page.passages import Passage, Passages
+from unweave.teachers.dictionaries.dictionary import Dictionary
+from unweave.teachers.dictionaries.hints import Hints, name_words
+from unweave.teachers.dictionaries.prominence import Prominence
+from unweave.teachers.dictionaries.site import Site
+from unweave.values.recognizers import TEXT, kind_of
+
+LISTED = 0.5
+_INSIDE = 0.3  # an entry among other words
+_ALIKE = 0.3
+_HINT = 0.4
+_FAINTEST = 0.02
+_TELLING_KINDS = ("phone", "url", "email", "isbn")  # a page's only date may be any date, but a phone is a phone
+_SUBJECT_WORDS = frozenset({"name", "title", "model", "headline", "label"})
+_LONGEST_SEARCHED = 12  # words
+_SMALL_VOCABULARY = 1000
+_WORD = re.compile(r"\S+")
+
+
+@dataclass(slots=True)
+class Clue:
+    target: Target
+    known: float = 0.0
+    """How close it is to a fact that is known about the page's subject."""
+    listed: float = 0.0
+    alike: float = 0.0
+    hint: float = 0.0
+
+    @property
+    def strength(self) -> float:
+        return (max(self.known, self.listed, self.alike) + _HINT * self.hint) / (1 + _HINT)
+
+
+class Evidence:
+    """Weighs the texts of a site's pages for one field."""
+
+    def __init__(self, dictionary: Dictionary, site: Site, plausible: Callable[[str], bool] | None = None) -> None:
+        self.dictionary, self.site, self._plausible = dictionary, site, plausible
+        self.kind, self.hints = dictionary.kind, Hints(dictionary.titles, site)
+        self.tells_itself = self.kind in _TELLING_KINDS
+        self._is_subject = self.kind == TEXT and _SUBJECT_WORDS.issuperset(name_words(dictionary.name))
+        self._seen: dict[str, tuple[float, float]] = {}
+
+    def clues(self, page: Page) -> list[Clue]:
+        hints, found = self.hints.on(page), []
+        for target in targets(page, self.kind):
+            listed, alike = self._judge(target.text)
+            before = target.passage.text[: target.span[0]].rstrip()
+            rest = self.kind != TEXT or (target.span[1] == len(target.passage.text) and before.endswith(":"))
+            clue = (
+                Clue(target, 0.0, listed, alike)
+                if target.whole or rest
+                else Clue(target, 0.0, 0.85 * listed, 0.5 * alike)
+            )
+            if self._may_follow_label(clue):
+                clue.hint = self._hint(page, clue, hints.get(target.passage.number, 0.0), before, rest)
+            if clue.strength:
+                found.append(clue)
+        return found + list(self._among_words(page, hints)) if self.kind == TEXT else found
+
+    def _may_follow_label(self, clue: Clue) -> bool:
+        text = clue.target.text
+        return bool(clue.listed or clue.alike) or (self.kind == TEXT and kind_of(text) == TEXT and text[-1] != ":")
+
+    def _hint(self, page: Page, clue: Clue, labelled: float, before: str, rest: bool) -> float:
+        target, passage = clue.target, clue.target.passage
+        if self._is_subject:
+            labelled = max(labelled, page.view(Prominence).as_headline(passage))
+        if before:
+            labelled = max(labelled, self.hints.naming(re.split(r"[|·•;]", before)[-1]))
+        elif target.whole and self.kind == TEXT and self.hints.naming(passage.text.partition(":")[0]) > 0.9:
+            return 0.0  # it is the label, or begins with it
+        if clue.listed or clue.alike > 0.1 * _ALIKE or (target.whole and not self.site.is_constant(passage)):
+            labelled = max(labelled, self.hints.in_markup(passage) * (0.5 if self._is_subject else 1))
+        share = 1.0 if target.whole or rest else 0.9 if clue.listed or clue.alike > 0.3 * _ALIKE else 0.5
+        return labelled * share * (0.8 if passage.joined and self.kind == TEXT else 1.0)
+
+    def _judge(self, text: str) -> tuple[float, float]:
+        if text not in self._seen:
+            key = self.site.key(text)
+            listed = self.dictionary.holds(text, key) * LISTED * (0.6 if len(key) < 4 else 1.0)
+            self._seen[text] = (listed * self._plainness(text), _ALIKE * self._resemblance(text))
+        return self._seen[text]
+
+    def _plainness(self, text: str) -> float:
+        """Small numbers are in every list of numbers, and on every page."""
+        return 0.5 if self.kind not in (TEXT, "isbn", "phone") and text.isdecimal() else 1.0
+
+    def _resemblance(self, text: str) -> float:
+        if self.kind != TEXT:
+            if self._plausible and not self._plausible(text):
+                return 0.0
+            return 1.0 if self.kind != "number" and kind_of(text) == self.kind else 0.35
+        fit, words = self.dictionary.shape_fit(text), self.site.words(text)
+        if not fit or not words:
+            return 0.2 * fit
+        rates = self.dictionary.word_rates
+        typical = sum(min(rates.get(word, 0.0) / (2 * self.site.word_rate(word) + 1e-3), 1.0) for word in words)
+        return fit * (0.2 + 0.8 * min(1.5 * typical / len(words), 1.0))
+
+    def _among_words(self, page: Page, hints: dict[int, float]) -> Iterator[Clue]:
+        """Entries that no punctuation sets apart, as in "Ann Lee #11"."""
+        shortest = 1 if len(self.dictionary.entries) < _SMALL_VOCABULARY else 2
+        for passage, span, key, words in page.view(_runs_of_words):
+            if words >= shortest and key in self.dictionary.keys:
+                target = value_around(Target(passage, span, passage.text[slice(*span)]))
+                headline = self._is_subject * page.view(Prominence).as_headline(passage)
+                weight = (_INSIDE if words == 1 else 0.8 * LISTED) * (0.7 if target.whole else 1.0)
+                yield Clue(target, listed=weight, hint=max(hints.get(passage.number, 0.0), headline))
+
+    def labels(self, page: Page, clues: list[Clue]) -> list[Label]:
+        """Weighted by where each clue stands: the template and long lists of like things count for little."""
+        prominence, crowds = page.view(Prominence), defaultdict[str, dict[int, float]](dict)
+        for clue in clues:
+            crowd, number = crowds[clue.target.passage.place], clue.target.passage.number
+            crowd[number] = max(crowd.get(number, 0.0), clue.strength)
+        labels = []
+        for clue in clues:
+            passage, weight = clue.target.passage, clue.strength
+            constant = self.site.is_constant(passage)
+            if constant:
+                weight *= self._as_constant(clue, prominence)
+            if weight > _FAINTEST:
+                least = 0.8 * clue.strength * (0.4 if constant else 1.0)
+                rivals = sum(strength >= least for strength in islice(crowds[passage.place].values(), 200))
+                weight *= prominence.of(passage) / (1 + (0.1 if clue.hint > 0.7 else 0.35) * log(max(rivals, 1)))
+                fact = self.site.key(clue.target.text)
+                labels.append(Label(clue.target.mention, (self.dictionary.name,), fact=fact, weight=weight))
+        return labels
+
+    def _as_constant(self, clue: Clue, prominence: Prominence) -> float:
+        """A field may be the same on every page, but only if its value is known to be one of the field's."""
+        if self._is_subject or not (clue.known or clue.listed):
+            return 0.0
+        backed = clue.hint > 0.5 or prominence.in_title(self.site.key(clue.target.text))
+        return 0.7 if backed or clue.known else 0.35
+
+
+def value_around(target: Target) -> Target:
+    """A word or two in running text is not a value on its own: the line that holds it is."""
+    passage = target.passage
+    return (
+        target if 2 * len(target.text) >= len(passage.text) else Target(passage, (0, len(passage.text)), passage.text)
+    )
+
+
+def _runs_of_words(page: Page) -> list[tuple[Passage, tuple[int, int], str, int]]:
+    """The capitalized runs of up to five words inside short texts, each with its key and its count of words."""
+    runs = []
+    for passage in page.view(Passages).texts:
+        if 1 <= passage.text.count(" ") < _LONGEST_SEARCHED:
+            words = [(word.span(), "".join(words_of(word[0]))) for word in _WORD.finditer(passage.text)]
+            for first, ((start, _), key) in enumerate(words):
+                if key and not passage.text[start].islower():
+                    key = ""
+                    for count, ((_, end), word) in enumerate(words[first : first + 5], 1):
+                        key += word
+                        if word and count < len(words) and passage.text[end - 1].isalnum():
+                            runs.append((passage, (start, end), key, count))
+    return runs

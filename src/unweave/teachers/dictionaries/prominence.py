@@ -1,0 +1,44 @@
+"""How likely a text is to be about the page's subject, by where it stands."""
+
+from math import exp
+
+from unweave.knowledge.keys import key_of
+from unweave.page.page import Page
+from unweave.page.passages import Passage, Passages
+
+_MARGINS = 'nav,aside,footer,select,[role="navigation"],[role="contentinfo"]'
+_HEADINGS = {"h1": 1.0, "h2": 0.8, "h3": 0.7}
+_REACH = 60  # texts; facts about the subject thin out over about this distance from its name
+
+
+class Prominence:
+    """Use it as `page.view(Prominence)`."""
+
+    def __init__(self, page: Page) -> None:
+        passages = page.view(Passages).texts
+        self._title = next((key_of(passage.text) for passage in passages if passage.element.tag == "title"), "")
+        headlines = {passage: self.as_headline(passage) * len(passage.text) ** 0.3 for passage in passages}
+        best = max(headlines, key=headlines.__getitem__, default=None)
+        self._centre = best.number if best and headlines[best] else None
+
+    def in_title(self, key: str) -> bool:
+        return len(key) > 2 and key in self._title
+
+    def as_headline(self, passage: Passage) -> float:
+        """From 0 to 1, how much the passage looks like the name of the page's subject."""
+        if passage.hidden or len(passage.text) > 250:
+            return 0.0
+        if passage.element.tag == "title":
+            return 0.0
+        heading = max(_HEADINGS.get(tag, 0.0) for tag in passage.tags[-3:])
+        key = key_of(passage.text)
+        if self.in_title(key) or (len(key) > 12 and self._title.startswith(key[:12])):
+            return max(heading, 0.5) * (1.0 if self._title.startswith(key[:12]) else 0.85)
+        return 0.6 * (heading == 1)
+
+    def of(self, passage: Passage) -> float:
+        if passage.element.tag == "title":
+            return 0.65
+        nearness = 1.0 if self._centre is None else exp(-abs(passage.number - self._centre) / _REACH)
+        aside = passage.element.closest(_MARGINS) is not None
+        return (0.8 + 0.2 * nearness) * (0.6 if passage.hidden else 1.0) * (0.6 if aside else 1.0)

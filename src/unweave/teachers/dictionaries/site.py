@@ -1,0 +1,37 @@
+"""What a sample of a site's pages shows about the site: which texts are its template."""
+
+from collections import Counter
+from collections.abc import Sequence
+from functools import lru_cache
+
+from unweave.knowledge.keys import key_of, words_of
+from unweave.page.page import Page
+from unweave.page.passages import Passage, Passages
+
+_ALMOST_ALL = 0.85
+_FEWEST_PAGES = 3
+
+
+class Site:
+    def __init__(self, pages: Sequence[Page]) -> None:
+        self.size = len(pages)
+        self.key = lru_cache(maxsize=None)(key_of)
+        self.words = lru_cache(maxsize=None)(words_of)
+        self._placed: Counter[tuple[str, str]] = Counter()
+        self._anywhere: Counter[str] = Counter()
+        for page in pages:
+            passages = page.view(Passages).all
+            self._placed.update({(passage.place, passage.text) for passage in passages})
+            self._anywhere.update({passage.text for passage in passages})
+        self._words = Counter(word for text in self._anywhere for word in set(self.words(text)))
+
+    def is_constant(self, passage: Passage) -> bool:
+        return self._placed[passage.place, passage.text] >= max(_FEWEST_PAGES, _ALMOST_ALL * self.size)
+
+    def recurs(self, text: str) -> bool:
+        """Whether the text is on enough pages to be a label."""
+        return self._anywhere[text] >= 0.25 * self.size and (self._anywhere[text] > 1 or self.size < _FEWEST_PAGES)
+
+    def word_rate(self, word: str) -> float:
+        """The share of the site's distinct texts that have the word."""
+        return self._words[word] / max(len(self._anywhere), 1)

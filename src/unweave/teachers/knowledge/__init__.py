@@ -1,0 +1,1 @@
+"""The teacher for a knowledge base: what is known about a page's subject labels the page."""

@@ -1,0 +1,90 @@
+"""Distant supervision's labels: each seed predicate paired with each target object of its type, in six kinds."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from enum import Enum
+from math import exp
+from typing import NamedTuple
+
+from unweave.features.targets import Target, targets_within
+from unweave.knowledge.keys import key_of
+from unweave.knowledge.linking import Link
+from unweave.knowledge.matching import SAME
+from unweave.teachers.knowledge.seeds import Seed
+from unweave.teachers.knowledge.sightings import Sighting
+from unweave.teachers.knowledge.weights import is_inside_known, trust, votes_for
+
+_POSITIVE_FROM = 0.5
+_GROWTH = 0.2
+_NOT_FOUND = 0.1
+_MISSING = 0.01
+_INSIDE_KNOWN = 0.1
+_VOTES_TO_BELIEVE = 2
+
+
+class Kind(Enum):
+    POSITIVE = "the knowledge has this fact"
+    KNOWN_NEGATIVE = "it contradicts the one value of a functional predicate"
+    PROBABLE_NEGATIVE = "it is the object of another predicate"
+    UNCERTAIN_NEGATIVE = "other objects of this predicate are on the page, and the knowledge may lack this one"
+    NOT_FOUND = "the known objects are not on the page, perhaps because they are spelled another way"
+    MISSING = "the knowledge has no object for this predicate"
+
+
+class Pair(NamedTuple):
+    field: str
+    target: Target
+    kind: Kind
+    weight: float
+    """Negative for all but positives."""
+    fact: object = None
+
+
+def annotate(link: Link, seeds: Mapping[str, Seed], functional: Mapping[str, bool]) -> Iterator[Pair]:
+    positives = {name: _positives(link, seed) for name, seed in seeds.items()}
+    for name, seed in seeds.items():
+        yield from _shared_among_mentions(link, name, seed, positives[name])
+        own = {sighting.target for sighting in positives[name]}
+        taken = {s.target.text for other, found in positives.items() if other != name for s in found}
+        rest = [target for target in targets_within(link.page, seed.described.kind, link.row) if target not in own]
+        known = len(seed.described.knowledge.objects(link.entity, seed.path))
+        for target in rest:
+            if own and functional[name]:
+                kind, weight = Kind.KNOWN_NEGATIVE, 1.0
+            elif target.text in taken:
+                kind, weight = Kind.PROBABLE_NEGATIVE, 1.0
+            elif own:
+                kind, weight = Kind.UNCERTAIN_NEGATIVE, 1 - exp(-_GROWTH * known)
+            else:
+                kind, weight = (Kind.NOT_FOUND, _NOT_FOUND) if known else (Kind.MISSING, min(_MISSING, 1 / len(rest)))
+            yield _adjusted(link, seed, Pair(name, target, kind, -weight))
+
+
+def _positives(link: Link, seed: Seed) -> list[Sighting]:
+    """A loose match counts only where the page has no close one."""
+    found = [sighting for sighting in seed.seen.get(link, ()) if sighting.closeness >= _POSITIVE_FROM]
+    exact = {sighting.value for sighting in found if sighting.closeness >= SAME}
+    return [sighting for sighting in found if sighting.closeness >= SAME or sighting.value not in exact]
+
+
+def _shared_among_mentions(link: Link, name: str, seed: Seed, found: list[Sighting]) -> Iterator[Pair]:
+    """A fact weighs the same however often it is mentioned. Its mentions share that by their linking confidence."""
+    by_value = defaultdict(list)
+    for sighting in found:
+        by_value[sighting.value].append(sighting)
+    for value, mentions in by_value.items():
+        scores = [mention.closeness * (1.0 if mention.target.whole else 0.7) for mention in mentions]
+        weight = link.confidence * trust(link, seed.described, value) * max(m.closeness for m in mentions)
+        for mention, score in zip(mentions, scores):
+            yield Pair(name, mention.target, Kind.POSITIVE, weight * score / sum(scores), value)
+
+
+def _adjusted(link: Link, seed: Seed, pair: Pair) -> Pair:
+    described, text = seed.described, pair.target.text
+    votes = votes_for(link, described, text) if described.knowledge.votes else 0
+    if votes >= _VOTES_TO_BELIEVE:
+        return pair._replace(kind=Kind.POSITIVE, weight=link.confidence * votes / (votes + 1), fact=key_of(text))
+    if described.kind != "text" and not described.plausible(text):
+        return pair._replace(weight=-1.0)
+    softened = _INSIDE_KNOWN if votes or is_inside_known(link, described, text) else 1.0
+    return pair._replace(weight=pair.weight * softened * link.confidence)

@@ -1,0 +1,112 @@
+"""Soft labels from knowledge: a subject's own facts count most, then all values of the predicate as a dictionary."""
+
+from collections import Counter
+from collections.abc import Iterator, Mapping, Sequence
+
+from unweave.features.targets import Target
+from unweave.knowledge.linking import Link
+from unweave.knowledge.matching import closeness
+from unweave.knowledge.naming import title_of
+from unweave.labels import Label, Lesson
+from unweave.page.attributes import attribute_of, is_absolute
+from unweave.page.mention import Mention
+from unweave.page.outline import Outline, folded_offsets, unfolded_span
+from unweave.page.page import Page
+from unweave.page.passages import LONGEST_DIVIDED, Passages
+from unweave.page.search import Finder
+from unweave.teachers.dictionaries.dictionary import Dictionary
+from unweave.teachers.dictionaries.evidence import Clue, Evidence, value_around
+from unweave.teachers.dictionaries.site import Site
+from unweave.teachers.knowledge.seeds import Seed
+from unweave.teachers.knowledge.sightings import spellings_of
+from unweave.teachers.knowledge.weights import trust
+
+_AMONG_WORDS = 0.7
+_UNSEEN = 0.45  # in an attribute or in embedded JSON
+_CONTRADICTED = 0.45
+_FEWEST_TO_CONTRADICT = 3
+_MOST_MENTIONS = 30
+
+
+def dictionary_of(name: str, seed: Seed) -> Dictionary:
+    described = seed.described
+    titles = [title_of(seed.path[-1], described.knowledge)] if seed.path else []
+    return Dictionary(name, described.texts, described.kind, titles)
+
+
+def teach_softly(links: Sequence[Link], others: Sequence[Page], seeds: Mapping[str, Seed]) -> list[Lesson]:
+    """A lesson for each linked page, then for each of the other pages."""
+    subjects: list[tuple[Page, Link | None]] = [
+        *((link.page, link) for link in links),
+        *((page, None) for page in others),
+    ]
+    site, lessons = Site([page for page, _ in subjects]), [Lesson(page, []) for page, _ in subjects]
+    for name, seed in seeds.items():
+        evidence = Evidence(dictionary_of(name, seed), site, seed.described.plausible)
+        agreeing = Counter(
+            place for link in links for place in {s.target.passage.place for s in seed.seen.get(link, ())}
+        )
+        doubted = not evidence.tells_itself and len(seed.seen) >= _FEWEST_TO_CONTRADICT
+        for lesson, (page, link) in zip(lessons, subjects):
+            clues = evidence.clues(page) if len(seed.path) < 2 or seed.frequent else []
+            for clue in clues:
+                if doubted and not agreeing[clue.target.passage.place] and seed.path:
+                    clue.listed, clue.alike = _CONTRADICTED * clue.listed, _CONTRADICTED * clue.alike
+            if link in seed.seen:
+                clues = _with_known(clues, link, seed)
+                lesson.labels += _elsewhere(link, seed, name)
+            lesson.labels += evidence.labels(page, clues)
+    return lessons
+
+
+def _with_known(clues: list[Clue], link: Link, seed: Seed) -> list[Clue]:
+    by_place = {(clue.target.passage, clue.target.span): clue for clue in clues}
+    hints = {clue.target.passage: clue.hint for clue in sorted(clues, key=lambda clue: clue.hint)}
+    seen = [(s.target, s.closeness * trust(link, seed.described, s.value)) for s in seed.seen[link]]
+    for target, weight in (*seen, *_among_words(link, seed)):
+        clue = by_place.setdefault((target.passage, target.span), Clue(target))
+        clue.known = max(clue.known, weight * (0.7 + 0.3 * link.confidence))
+        clue.hint = max(clue.hint, 0.9 * hints.get(target.passage, 0.0))
+    return list(by_place.values())
+
+
+def _among_words(link: Link, seed: Seed) -> Iterator[tuple[Target, float]]:
+    """Known values that no punctuation sets apart from the words around them."""
+    if seed.described.kind != "text":
+        return
+    outline, passages = link.page.view(Outline), link.page.view(Passages)
+    apart = {sighting.target.passage for sighting in seed.seen[link] if sighting.closeness > 0.85}
+    for mention in _mentions(link, seed):
+        if mention.in_text and mention.span:
+            start, end = outline.range_of(mention)
+            passage = passages.at(start)
+            if passage not in apart and end <= passage.end and len(passage.text) <= LONGEST_DIVIDED:
+                if span := unfolded_span(folded_offsets(passage.text), start - passage.start, end - passage.start):
+                    target = Target(passage, span, passage.text[slice(*span)])
+                    target = target if " " in target.text or len(target.text) > 3 else value_around(target)
+                    yield target, _AMONG_WORDS * (1.0 if len(passage.text) < 120 else 0.6)
+
+
+def _mentions(link: Link, seed: Seed) -> Iterator[Mention]:
+    finder = link.page.view(Finder)
+    for _, text in spellings_of(link, seed.described):
+        found = [mention for mention in finder.find(text) if len(text) > 3 or mention.text == text]
+        yield from found[:_MOST_MENTIONS]
+
+
+def _elsewhere(link: Link, seed: Seed, name: str) -> Iterator[Label]:
+    """Known values that are not one short text: those in attributes and embedded JSON, and those of several blocks."""
+    outline, passages = link.page.view(Outline), link.page.view(Passages)
+    for mention in _mentions(link, seed):
+        if not mention.in_text:
+            if mention.span is None and len(mention.text) > 1:
+                weight = 1.0 if is_absolute(mention.text) else _UNSEEN
+                yield Label(mention, (name,), fact=mention.text, weight=0.7 * weight)
+        elif (extent := outline.range_of(mention))[1] > passages.at(extent[0]).end and mention.span is None:
+            yield Label(mention, (name,), fact=mention.text, weight=0.65)
+    if seed.described.kind == "url":
+        known = [text for _, text in spellings_of(link, seed.described)]
+        for anchor in link.page.root.select('a[href^="http"]'):
+            address = attribute_of(anchor, "href")
+            if any(closeness(text, address, "url") == 1 for text in known):
+                yield Label(Mention(address, anchor, "href"), (name,), fact=address, weight=0.7 * _UNSEEN)
