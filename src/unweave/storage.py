@@ -1,9 +1,10 @@
-"""Opening a path, on this machine or on any file system that fsspec knows."""
+"""Files and folders, on this machine or on any file system that fsspec knows."""
 
+import os
 import re
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from importlib import import_module
 from typing import Any, BinaryIO
 
@@ -77,3 +78,53 @@ def unpacked(stream: BinaryIO, compression: str | None) -> Iterator[BinaryIO]:
             yield stream
         except damage as error:
             raise OSError(str(error)) from error
+
+
+def is_folder(path: str) -> bool:
+    if is_local(path):
+        return os.path.isdir(path)
+    system, inner = remote(path)
+    return bool(system.isdir(inner))
+
+
+def names_in(folder: str) -> list[str]:
+    """What a folder holds, sorted; nothing if it does not exist."""
+    try:
+        if is_local(folder):
+            return sorted(os.listdir(folder))
+        system, inner = remote(folder)
+        system.invalidate_cache(inner)  # other machines write there
+        return sorted(name.rstrip("/").rpartition("/")[2] for name in system.ls(inner, detail=False))
+    except FileNotFoundError:
+        return []
+
+
+def make_folder(path: str) -> None:
+    if is_local(path):
+        os.makedirs(path, exist_ok=True)
+    else:
+        system, inner = remote(path)
+        system.makedirs(inner, exist_ok=True)
+
+
+def remove(path: str) -> None:
+    """Remove a file, if it is there."""
+    with suppress(FileNotFoundError):
+        if is_local(path):
+            os.unlink(path)
+        else:
+            system, inner = remote(path)
+            system.rm_file(inner)
+
+
+def stamp(path: str) -> str | None:
+    """A text that changes when the file does; None if there is no such file."""
+    try:
+        if is_local(path):
+            status = os.stat(path)
+            return f"{status.st_size} {status.st_mtime_ns}"
+        system, inner = remote(path)
+        facts = system.info(inner)
+    except OSError:
+        return None
+    return " ".join(str(facts.get(key)) for key in ("size", "mtime", "ETag", "etag", "last_modified"))

@@ -1,20 +1,106 @@
 """`unweave extract`."""
 
+import os
+import sys
+from contextlib import ExitStack
+
 import click
 
 from unweave.api.extraction import Extraction, load_wrappers
-from unweave.cli.options import source_options
-from unweave.cli.report import finish
+from unweave.cli.options import engine_options, source_options
+from unweave.cli.progress import Bar
+from unweave.cli.report import finish, say
+from unweave.errors import InputError
 from unweave.run.engines import Engine
-from unweave.run.shard import Job
+from unweave.run.shard import Batch, Job
+from unweave.sinks.layout import Column
+from unweave.sinks.sink import FORMATS, TABLE, open_sink
 from unweave.sources.options import SourceOptions
+from unweave.sources.pages import STANDARD_INPUT
+
+_FAILURE_COLUMNS = (Column("_page"), Column("cause"), Column("detail"))
 
 
 @click.command("extract")
 @click.argument("wrapper")
-@click.argument("sources", nargs=-1, required=True)
-@click.option("-o", "--output")
+@click.argument("sources", nargs=-1)
+@click.option("-o", "--output", metavar="PATH", help="A file, in its extension's format; or a folder/ of parts.")
+@click.option("-f", "--format", type=click.Choice([*FORMATS, TABLE]), help="The format, where no extension gives it.")
+@click.option("--failures", metavar="FILE", help="List every page that failed or did not fit in this file.")
+@click.option("--force", is_flag=True, help="Run the rules on pages that do not fit, too.")
+@click.option("--keep-unfit", is_flag=True, help="Write an empty record for each page that does not fit.")
+@click.option("--no-check", is_flag=True, help="Do not watch for broken fields.")
+@click.option("--knowledge", metavar="SOURCE", help="Write facts, each marked new, known or conflicting.")
+@click.option("--shard-size", type=click.IntRange(1), metavar="N", help="Pages in each part of a folder.")
+@engine_options
 @source_options
-def command(wrapper: str, sources: tuple[str, ...], output: str | None, options: SourceOptions) -> None:
-    """Extract a record from each page."""
-    finish(Extraction(Job(load_wrappers(wrapper)), sources, options, Engine()).save(output), output)
+def command(
+    wrapper: str,
+    sources: tuple[str, ...],
+    output: str | None,
+    format: str | None,
+    failures: str | None,
+    force: bool,
+    keep_unfit: bool,
+    no_check: bool,
+    knowledge: str | None,
+    shard_size: int | None,
+    workers: int | None,
+    engine: str,
+    address: str | None,
+    options: SourceOptions,
+) -> None:
+    """Extract a record from each page, in order.
+
+    WRAPPER is a wrapper file, or a folder of them to route each page among. SOURCES are files, folders, globs, URLs,
+    lists of URLs (.txt), archives (WARC, zip, tar), JSON Lines or Parquet with a column of HTML, or - for standard
+    input. A run into a folder/ resumes where it was stopped.
+    """
+    job = Job(load_wrappers(wrapper), force, keep_unfit, not no_check, confidences=bool(knowledge))
+    if not sources and sys.stdin.isatty():
+        raise click.UsageError("Name the pages: files, folders, globs, archives or URLs.")
+    sources, output = sources or (STANDARD_INPUT,), None if output == "-" else output
+    _check_apart([wrapper, *sources], output, failures)
+    extraction = Extraction(job, sources, options, Engine(engine, workers, address))
+    with ExitStack() as stack:
+        bar = Bar(sources, wanted=bool(output) or not sys.stdout.isatty() or format in (None, TABLE))
+        stack.callback(bar.close)
+        listed = stack.enter_context(open_sink(failures, _FAILURE_COLUMNS)) if failures else None
+
+        def on_batch(batch: Batch) -> None:
+            bar.advance(batch.tally.pages)
+            if listed:
+                for failure in batch.failures:
+                    listed.write(failure.record())
+
+        extraction.on_batch, extraction.on_end = on_batch, bar.close
+        if knowledge:
+            _write_facts(extraction, knowledge, output, format)
+        else:
+            extraction.save(output, format, shard_size)
+    finish(extraction.tally, None if knowledge else output)
+
+
+def _check_apart(inputs: list[str], *outputs: str | None) -> None:
+    taken = list(inputs)
+    for output in filter(None, outputs):
+        is_there = os.path.isfile(output)
+        if any(
+            name == output or (is_there and os.path.isfile(name) and os.path.samefile(name, output)) for name in taken
+        ):
+            raise InputError(
+                f"{output} is named twice, and writing to it would destroy it. Give the output a new name."
+            )
+        taken.append(output)
+
+
+def _write_facts(extraction: Extraction, source: str, output: str | None, format: str | None) -> None:
+    from unweave.api.facts import facts_file
+
+    if extraction.job.routes or extraction.job.keep_unfit or format:
+        raise InputError("--knowledge takes one wrapper, and writes facts in the format of the output's extension.")
+    with facts_file(extraction.job.wrappers[""], source, output) as facts:
+        for record in extraction:
+            page, url, confidences = record.pop("_page"), record.pop("_url", None), record.pop("_confidences")
+            facts.add(record, page, url, confidences)
+    say(facts.summary())

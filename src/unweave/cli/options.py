@@ -9,12 +9,14 @@ import click
 from unweave.cli.report import report_failures
 from unweave.errors import InputError
 from unweave.page.page import Page
+from unweave.run.engines import ENGINES
 from unweave.run.tally import Tally
 from unweave.sources.options import DEFAULTS, SourceOptions
 from unweave.sources.pages import fetched, list_pages
 from unweave.sources.refs import Failure, PageRef
 
 Command = Callable[..., Any]
+Decorator = Callable[[Command], Command]
 
 
 def _pairs(given: Iterable[str], mark: str, form: str) -> dict[str, str]:
@@ -32,7 +34,7 @@ def _cookies(_: click.Context, __: click.Parameter, given: Sequence[str]) -> dic
     return _pairs((pair for text in given for pair in text.split(";")), "=", "name=value")
 
 
-_FETCHING = {
+_FETCHING: dict[str, Decorator] = {
     "headers": click.option(
         "-H", "--header", "headers", multiple=True, callback=_headers, metavar="'NAME: VALUE'", help="Send this header."
     ),
@@ -58,7 +60,7 @@ _FETCHING = {
         "--retries", type=click.IntRange(0), default=DEFAULTS.retries, metavar="N", help="Tries after the first."
     ),
 }
-_READING = {
+_READING: dict[str, Decorator] = {
     "connections": click.option(
         "--connections", type=click.IntRange(1, 256), default=DEFAULTS.connections, metavar="N", help="URLs at once."
     ),
@@ -68,7 +70,7 @@ _READING = {
 }
 
 
-def _gathered(command: Command, chosen: dict[str, Callable[[Command], Command]]) -> Command:
+def _gathered(command: Command, chosen: dict[str, Decorator]) -> Command:
     @functools.wraps(command)
     def gathering(*arguments: Any, **named: Any) -> Any:
         given = {name: named.pop(name) for name in chosen}
@@ -89,6 +91,14 @@ def source_options(command: Command) -> Command:
 def fetch_options(command: Command) -> Command:
     """Like `source_options`, with only those for HTTP."""
     return _gathered(command, _FETCHING)
+
+
+def engine_options(command: Command) -> Command:
+    """The function gets `workers`, `engine` and `address`."""
+    workers = click.option("-j", "--workers", type=click.IntRange(1), metavar="N", help="[default: one for each core]")
+    engine = click.option("--engine", type=click.Choice(ENGINES), default="local", help="Where the work runs.")
+    address = click.option("--address", metavar="HOST:PORT", help="A Ray cluster. [default: one started for this run]")
+    return workers(engine(address(command)))
 
 
 class Pages:

@@ -6,7 +6,7 @@ from typing import Any, TypeVar
 
 import msgspec
 
-from unweave.errors import InputError
+from unweave.errors import InputError, UnweaveError
 
 Result = TypeVar("Result")
 ENGINES = ("local", "ray")
@@ -16,6 +16,14 @@ class Crashed(msgspec.Struct):
     """In place of the result of a task whose worker died each time that it was tried."""
 
     task: Any
+
+
+def attempt(function: Callable[[Any, Any], Any], shared: Any, task: Any) -> Any:
+    """For a worker: an error that the user can mend comes back as the result, to be raised where the run began."""
+    try:
+        return function(shared, task)
+    except (UnweaveError, OSError) as error:
+        return error
 
 
 class Engine(msgspec.Struct, frozen=True):

@@ -7,12 +7,11 @@ import sys
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any
 
-from unweave.errors import UnweaveError
-from unweave.run.engines import Crashed, Result
+from unweave.run.engines import Crashed, Result, attempt
 
 TRIES = 2
 
@@ -56,13 +55,13 @@ class _Pool:
         # A fork starts in a millisecond, but is safe only on Linux and where no other thread may hold a lock.
         forks = sys.platform == "linux" and threading.active_count() == 1
         context: Any = multiprocessing.get_context("fork" if forks else "spawn")
-        ours: Connection
-        ours, theirs = context.Pipe()
+        ours, theirs = multiprocessing.Pipe()
         inherited = [ours, *self.workers] if forks else []
         worker = context.Process(target=_serve, args=(theirs, inherited, self.function, self.shared), daemon=True)
-        worker.start()
+        with _interrupts_held():
+            worker.start()
+            self.workers[ours] = worker
         theirs.close()
-        self.workers[ours] = worker
         return ours
 
     def _stop(self, pipe: Connection) -> None:
@@ -76,18 +75,27 @@ class _Pool:
             self._stop(pipe)
 
 
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """A worker inherits this, so a Ctrl-C that comes while it starts prints no traceback."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
 def _serve(pipe: Connection, inherited: list[Connection], function: Callable[[Any, Any], Any], shared: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
     for other in inherited:
         other.close()  # or the pipes would stay open after the parent's death, and their workers wait for ever
     with suppress(EOFError, ConnectionError):
         while True:
-            task = pipe.recv()
-            try:
-                result = function(shared, task)
-            except (UnweaveError, OSError) as error:
-                result = error
-            pipe.send(result)
+            pipe.send(attempt(function, shared, pipe.recv()))
 
 
 def map_in_processes(

@@ -8,7 +8,7 @@ import msgspec
 from unweave.errors import InputError
 from unweave.page.page import Page
 from unweave.run.tally import UNFIT, Tally
-from unweave.sources.refs import Failure, PageRef
+from unweave.sources.refs import Failure, PageRef, spelled
 from unweave.wrapper.field import Record
 from unweave.wrapper.health import Monitor
 from unweave.wrapper.wrapper import Reading, Wrapper
@@ -40,7 +40,7 @@ class Job(msgspec.Struct, frozen=True):
             self._watch(name, reading, tally)
         if failure and not self.keep_unfit:
             return None, failure
-        record: Record = {"_page": page.name if page.name.isascii() else _spelled(page.name)}
+        record: Record = {"_page": spelled(page.name)}
         if page.url and page.url != page.name:
             record["_url"] = page.url
         if self.routes and failure:
@@ -75,11 +75,6 @@ def _fitness(reading: Reading) -> tuple[bool, float, int]:
 
 def _address(page: Page) -> str:
     return page.url if page.url and not page.name.endswith(page.url) else ""
-
-
-def _spelled(name: str) -> str:
-    """A file's name may hold bytes that are not text, which no output format takes."""
-    return name.encode(errors="backslashreplace").decode()
 
 
 def extract_shard(

@@ -1,5 +1,6 @@
 """A run whose records come back in input order, batch by batch, in flat memory."""
 
+import time
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain, islice
 from typing import Any
@@ -11,6 +12,8 @@ from unweave.wrapper.field import Record
 
 FEW_PAGES = 32
 """Up to so many are done before workers could start."""
+_WORTH_WORKERS = 0.1
+"""Seconds of work, after which even few pages go to workers."""
 _MOST_PAGES = 256
 _MOST_BYTES = 2_000_000
 
@@ -22,8 +25,11 @@ def stream_batches(
     work = job, encode
     if engine.name == "local":
         # These come out at once, which also suits a slow source, such as a site or a pipe.
+        deadline = time.process_time() + _WORTH_WORKERS
         for batch in islice(batches, FEW_PAGES):
             yield extract_batch(work, batch)
+            if time.process_time() > deadline:
+                break
         if (following := next(batches, None)) is None:
             return
         batches = chain([following], batches)

@@ -16,6 +16,8 @@ NAMED = 10
 class Tally(msgspec.Struct):
     pages: int = 0
     records: int = 0
+    resumed: int = 0
+    """How many of the pages an earlier run had done."""
     causes: dict[str, int] = {}
     """How many pages gave no record, by cause."""
     failures: list[Failure] = []
@@ -42,17 +44,15 @@ class Tally(msgspec.Struct):
     def merge(self, later: "Tally") -> None:
         self.pages += later.pages
         self.records += later.records
+        self.resumed += later.resumed
         named = Counter(self.causes)
         for failure in later.failures:
             named[failure.cause] += 1
             if named[failure.cause] <= NAMED:
                 self.failures.append(failure)
-        for own, more in (
-            (self.causes, later.causes),
-            (self.unconverted, later.unconverted),
-            (self.routed, later.routed),
-        ):
-            own.update({key: own.get(key, 0) + count for key, count in more.items()})
+        _add(self.causes, later.causes)
+        _add(self.unconverted, later.unconverted)
+        _add(self.routed, later.routed)
         self.unconverted_samples = later.unconverted_samples | self.unconverted_samples
         self.losses += later.losses[: max(0, NAMED - len(self.losses))]
         for name, monitor in later.monitors.items():

@@ -54,6 +54,9 @@ class Failure(PageRef, frozen=True):
     def __str__(self) -> str:
         return f"{self.name}: {self.cause}. {self.detail}".rstrip()
 
+    def record(self) -> dict[str, str]:
+        return {"_page": spelled(self.name), "cause": self.cause, "detail": spelled(self.detail)}
+
     def load(self) -> "Failure":
         return self
 
@@ -84,6 +87,11 @@ class Address(PageRef, frozen=True):
 
 def held(page: Page | Failure) -> Held | Failure:
     return page if isinstance(page, Failure) else Held(page.name, page.markup, page.url, page.charset)
+
+
+def spelled(name: str) -> str:
+    """A file's name may hold bytes that are not text, which no output format takes."""
+    return name if name.isascii() else name.encode(errors="backslashreplace").decode()
 
 
 def unreadable(name: str, error: OSError) -> Failure:

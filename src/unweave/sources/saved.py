@@ -52,7 +52,7 @@ def from_mhtml(data: bytes, name: str) -> Page:
     if not parts:
         raise PageError("not HTML", "This MHTML file holds no page. Save it again from the browser.")
     main = next((part for part in parts if part["Content-ID"] == message.get_param("start", "")), parts[0])
-    if main is message.get_payload()[-1] and any("CloseBoundary" in type(flaw).__name__ for flaw in message.defects):
+    if main is list(message.walk())[-1] and any("CloseBoundary" in type(flaw).__name__ for flaw in message.defects):
         raise PageError("damaged", "This MHTML file is cut off inside its page. Save it again from the browser.")
     address = "".join(str(main.get("Content-Location", "")).split())
     markup = main.get_payload(decode=True)

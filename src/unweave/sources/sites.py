@@ -31,7 +31,7 @@ def site_of(url: str) -> str:
 
 
 def is_meant_for(url: str, sites: Iterable[str]) -> bool:
-    """Whether what was given for these sites, hosts or URLs, may go to a URL. What was for https never goes in clear."""
+    """Whether what was given for these sites, hosts or URLs, may go to a URL. Never from https to http."""
     site, is_secure = site_of(url), url.lower().startswith("https:")
     return bool(site) and any(site_of(s) == site and (is_secure or not s.lower().startswith("https:")) for s in sites)
 
