@@ -1,0 +1,124 @@
+"""The search over WIEN's classes, simplest first: LR, HLRT, OCLR, HOCLRT, or N-LR and N-HLRT for nested rows."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice, product
+
+from msgspec.structs import replace
+
+from unweave.labels import FieldPath
+from unweave.learners.delimiters.bodies import Level
+from unweave.learners.delimiters.judging import Run, Score, Sheet, count_values, judge
+from unweave.learners.delimiters.margins import Listing, heads, tails
+from unweave.learners.delimiters.placing import Orders
+from unweave.wrapper.delimiters import Delimiters, Row
+
+BODIES = 48
+"""Tried in each class."""
+ROWS_SCANNED = 400_000
+"""In one search, or thirty times the labelled values if that is more."""
+_FALSE_STARTS = 60
+_MARGINS = 2
+
+
+@dataclass
+class Attempt:
+    rule: Delimiters
+    score: Score
+
+    @property
+    def rank(self) -> tuple[int, int]:
+        score = self.score
+        return 4 * score.missed + 2 * score.strays + score.odd - score.alike // 8, -score.alike
+
+
+class Budget:
+    def __init__(self, values: int) -> None:
+        self.left = max(ROWS_SCANNED, 30 * values)
+
+
+@dataclass
+class Search:
+    sheets: list[Sheet]
+    orders: Orders
+    path: FieldPath
+    many: bool
+    budget: Budget
+
+    def __post_init__(self) -> None:
+        self.level = Level([sheet.rows for sheet in self.sheets if sheet.rows], self.orders, self.path)
+        self.values = sum(count_values(sheet.rows) for sheet in self.sheets)
+
+    def best(self, everything: bool) -> Attempt | None:
+        """The best rule of the simplest class that has a faultless one; failing that, the best of all."""
+        best = None
+        for attempts in self._classes(everything or not self.many):
+            for attempt in attempts:
+                best = attempt if best is None or attempt.rank < best.rank else best
+            if best and not best.score.faults:
+                break
+        return best
+
+    def _classes(self, everything: bool) -> Iterator[Iterable[Attempt]]:
+        for bodies in (self.level.plain, self.level.bracketed):
+            rules = (
+                Delimiters(body, bounded=bounded) for body in islice(bodies(), BODIES) for bounded in (True, False)
+            )
+            bare = [self._try(rule, everything) for rule in rules if self.budget.left > 0]
+            yield bare
+            yield (found for attempt in bare for found in self._fenced(attempt, everything))
+
+    def _try(self, rule: Delimiters, everything: bool, cursors: list[int] | None = None) -> Attempt:
+        found = [
+            self._scan(rule, sheet, cursor) for sheet, cursor in zip(self.sheets, cursors or [0] * len(self.sheets))
+        ]
+        runs = [Run(sheet, rows, sheet.rows) for sheet, rows in zip(self.sheets, found)]
+        return Attempt(rule, judge(rule.body, runs, self.orders, self.path, everything))
+
+    def _scan(self, rule: Delimiters, sheet: Sheet, cursor: int) -> list[Row]:
+        rows = list(islice(rule.scan(sheet.source.text, cursor), None if self.many else 1))
+        self.budget.left -= len(rows) + len(sheet.source.text) // 2000
+        return rows
+
+    def _fenced(self, bare: Attempt, everything: bool) -> Iterator[Attempt]:
+        """The rule with the head and the tail that it needs."""
+        if not bare.score.faults or self.budget.left <= 0:
+            return
+        rule, texts = bare.rule, [sheet.source.text for sheet in self.sheets]
+        aligned = bare
+        if bare.score.missed:
+            aligned = self._try(rule, everything, [self._entry(rule, sheet) for sheet in self.sheets])
+        if 2 * aligned.score.missed >= self.values:
+            return
+        pages: list[Listing] = list(zip(texts, aligned.score.true_rows))
+        above = any(_first_start(rule, text) < (rows[0].start if rows else len(text)) for text, rows in pages)
+        below = self.many and any(rows and _last_end(rule, text, rows[0].start) > rows[-1].end for text, rows in pages)
+        head_choices = list(islice(heads(rule.body, pages), _MARGINS)) if above else []
+        tail_choices = list(islice(tails(rule.body, pages), _MARGINS)) if below else []
+        for head, tail in product(head_choices or [""], tail_choices or [""]):
+            if head or tail:
+                attempt = self._try(replace(rule, head=head, tail=tail), everything)
+                yield attempt
+                if not attempt.score.faults:
+                    return
+
+    def _entry(self, rule: Delimiters, sheet: Sheet) -> int:
+        """Where to start so that the scan is in step at the first labelled row: false starts may put it out."""
+        if not sheet.rows:
+            return len(sheet.source.text)
+        text, first, start = sheet.source.text, sheet.rows[0].first, rule.body.start
+        entry = at = max(0, text.rfind(start, 0, first.start))
+        for _ in range(_FALSE_STARTS if self.many and not rule.bounded else 0):
+            if (at := text.rfind(start, 0, at)) < 0:
+                break
+            if [row.start for row in islice(rule.scan(text, at), 2)] == [at, entry]:
+                entry = at
+        return 0 if rule.bounded and self.many else entry
+
+
+def _first_start(rule: Delimiters, text: str) -> int:
+    return next((row.start for row in rule.scan(text)), len(text))
+
+
+def _last_end(rule: Delimiters, text: str, cursor: int) -> int:
+    return max((row.end for row in rule.scan(text, cursor)), default=0)
