@@ -1,0 +1,151 @@
+"""The links that a crawl follows from a page."""
+
+import mimetypes
+import re
+from collections.abc import Iterator, Sequence
+from urllib.parse import urlsplit
+
+from unweave.errors import InputError
+from unweave.labels import FieldPath
+from unweave.page.attributes import attribute_of, resolve
+from unweave.page.dom import Element, parent_of
+from unweave.page.page import Page
+from unweave.page.text import fold, text_of
+from unweave.run.crawl.addresses import crawlable
+from unweave.wrapper.field import Field, Match, Rule
+from unweave.wrapper.wrapper import Wrapper
+
+_NEXT_WORDS = (
+    *("next", "next page", "next results", "older", "older posts", "older entries", "more results", "load more"),
+    *("weiter", "nächste", "nächste Seite", "suivant", "suivante", "page suivante", "siguiente", "página siguiente"),
+    *("successiva", "successivo", "pagina successiva", "avanti", "próxima", "próximo", "seguinte", "volgende"),
+    *("następna", "další", "nästa", "neste", "næste", "seuraava", "sonraki", "далее", "следующая", "вперёд"),
+    *("次へ", "次のページ", "下一页", "下一頁", "다음"),
+)
+_NEXT_LABELS = frozenset(map(fold, _NEXT_WORDS))
+_ARROWS = fold(">›»→⟩❯▶►")
+_NEXT_SOME = re.compile(r"next\d{1,4}[a-z]{0,12}|goto(?:the)?nextpage")
+_NEXT_CLASS = re.compile(r"(?<![A-Za-z])next(?![a-z])|(?<=[a-z])Next(?![a-z])")
+_LONGEST_LABEL = 25
+_PAGE_TYPES = ("text/html", "application/xhtml", "application/x-httpd", "application/x-php")
+
+
+def next_links(page: Page) -> list[str]:
+    """Where the page says that it goes on, by the surest sign that it has."""
+    links = page.root.select("a[href]")
+    for found in (
+        page.root.select('link[rel~="next" i][href], a[rel~="next" i][href]'),
+        filter(_says_next, links),
+        filter(_is_styled_next, links),
+        _numbered_after_current(links),
+    ):
+        if targets := _targets(page, list(found)):
+            return targets
+    # Of two arrows, the second leads to the last page.
+    return _targets(page, [link for link in links if (mark := fold(text_of(link))) and not mark.strip(_ARROWS)])[:1]
+
+
+def _says_next(link: Element) -> bool:
+    pictures = (image.attr("alt") for image in link.select("img[alt]"))
+    labels = filter(None, (text_of(link), link.attr("aria-label"), link.attr("title"), *pictures))
+    words = (fold(label).strip(_ARROWS + "-[]") for label in labels)
+    return any(word in _NEXT_LABELS or _NEXT_SOME.fullmatch(word) for word in words)
+
+
+def _is_styled_next(link: Element) -> bool:
+    parent = parent_of(link)
+    holder = parent.attr("class") if parent is not None and parent.tag in ("li", "span") else ""
+    names = f"{link.attr('class') or ''} {link.attr('id') or ''} {holder or ''}"
+    return _NEXT_CLASS.search(names) is not None and len(text_of(link)) <= _LONGEST_LABEL
+
+
+def _numbered_after_current(links: Sequence[Element]) -> Iterator[Element]:
+    """In a pager of bare numbers, the link that follows the one number that is no link, or is marked as current."""
+    for link in links:
+        number = text_of(link)
+        if not (number.isascii() and number.isdigit() and len(number) < 7):
+            continue
+        parent = parent_of(link)
+        item = parent if parent is not None and parent.tag in ("li", "td") and len(parent) <= 3 else link
+        before = next((node for node in item.previous_siblings if node.text.strip(" \t\n\xa0|,·-")), None)
+        if before is None or before.text.strip(" \t\n\xa0|,·-[]").rpartition(" ")[2] != str(int(number) - 1):
+            continue
+        current = '[aria-current], [class*="current"], [class*="active"], [class*="selected"]'
+        if type(before) is not Element or _holds(before, current) or not _holds(before, "a[href]"):
+            yield link
+
+
+def _holds(element: Element, css: str) -> bool:
+    return element.matches(css) or element.select_one(css) is not None
+
+
+def all_links(page: Page) -> list[str]:
+    """Every link but those marked `nofollow`, and those whose ending shows a picture, a document or the like."""
+    targets = _targets(page, page.root.select('a[href]:not([rel~="nofollow" i], [download]), area[href]'))
+    return [
+        url
+        for url in targets
+        if (mimetypes.guess_type(urlsplit(url).path)[0] or _PAGE_TYPES[0]).startswith(_PAGE_TYPES)
+    ]
+
+
+def _targets(page: Page, links: Sequence[Element]) -> list[str]:
+    written = (attribute_of(link, "href") for link in links)
+    return _addresses(page, [href for href in written if href and not href.startswith("#")])
+
+
+def _addresses(page: Page, written: Sequence[str]) -> list[str]:
+    return list(dict.fromkeys(filter(None, (crawlable(resolve(href, page.base_url)) for href in written))))
+
+
+def field_links(page: Page, matches: dict[str, list[Match]], paths: Sequence[FieldPath]) -> list[str]:
+    """The addresses in these fields of a page's reading."""
+    return _addresses(page, [text for path in paths for text in _texts(matches, path)])
+
+
+def _texts(matches: dict[str, list[Match]], path: FieldPath) -> Iterator[str]:
+    for match in matches.get(path[0], []):
+        if match.cells is not None:
+            yield from _texts(match.cells, path[1:])
+        elif match.mention.in_text and (link := _link_around(match.mention.element)) is not None:
+            yield attribute_of(link, "href")  # a title that is a link is as good as its address
+        elif not match.mention.in_text or "/" in match.mention.text:
+            yield match.mention.text
+
+
+def _link_around(element: Element | None) -> Element | None:
+    if element is None:
+        return None
+    around = element.closest("a[href]")
+    return element.select_one("a[href]") if around is None else around
+
+
+def link_fields(wrappers: Sequence[Wrapper], names: Sequence[str]) -> list[tuple[Wrapper, list[FieldPath]]]:
+    """Each wrapper's fields with these names (`rows.url`, or `url`); with no names, those that read an `href`."""
+    known = [path for wrapper in wrappers for path in _paths(wrapper)]
+    choices = ", ".join(map(".".join, known))
+    for name in names:
+        if not any(name in (".".join(path), path[-1]) for path in known):
+            raise InputError(f"There is no field {name!r} to follow. Choose one of {choices}.")
+    found = [(wrapper, paths) for wrapper in wrappers if (paths := _chosen(wrapper, names))]
+    if not found:
+        raise InputError(f"No field of the links wrapper reads a link's address. With --follow, name one of {choices}.")
+    return found
+
+
+def _paths(wrapper: Wrapper) -> list[FieldPath]:
+    return [path for field in wrapper.fields for path, _ in field.leaves()]
+
+
+def _chosen(wrapper: Wrapper, names: Sequence[str]) -> list[FieldPath]:
+    if names:
+        return [path for path in _paths(wrapper) if ".".join(path) in names or path[-1] in names]
+    return [path for field in wrapper.fields for path in _address_fields(field, field.rules)]
+
+
+def _address_fields(field: Field, rules: Sequence[Rule]) -> Iterator[FieldPath]:
+    for column in field.columns:
+        cells = [cell for rule in rules for cell in getattr(rule, "cells", {}).get(column.name, ())]
+        yield from ((field.name, *path) for path in _address_fields(column, cells))
+    if not field.columns and any(getattr(rule, "attribute", "") == "href" for rule in rules):
+        yield (field.name,)
