@@ -55,10 +55,11 @@ def read_examples(path: StrPath, options: SourceOptions = DEFAULTS) -> list[Exam
 def read_entries(
     path: StrPath, fields: Sequence[Field] | None = None, options: SourceOptions = DEFAULTS
 ) -> list[Entry]:
-    """Like `read_examples`, with no page read yet. A wrapper's `fields` settle which columns are lists and rows."""
+    """Like `read_examples`, with pages read on demand. A wrapper's `fields` say which columns are lists and rows."""
     table = read_table(path, PAGE_COLUMNS)
     entries, groups = _entries(table, options)
-    return [replace(entry, record=record) for entry, record in zip(entries, _records(table, groups, fields))]
+    pages = [entry.read() for entry in entries] if table.kind == "sheet" else None
+    return [replace(entry, record=record) for entry, record in zip(entries, _records(table, groups, fields, pages))]
 
 
 def read_records(path: StrPath, fields: Sequence[Field] | None = None) -> list[Record]:

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from unweave.api.example_cells import cell_value
+from unweave.api.example_cells import plain_value, respell
 from unweave.errors import InputError
 from unweave.page.page import Page
 from unweave.page.text import fold, text_of
@@ -39,14 +39,18 @@ def records_from_lines(
     headers = list(groups[0][0].cells) if groups else []
     known = {path: leaf for top in fields or () for path, leaf in top.leaves()}
     paths = {header: _known_path(header, known) or _written_path(header) for header in headers}
-    lists = {header for header in headers if _holds_lists(header, groups, known.get(paths[header]), table.kind)}
+    leaves = {header: known.get(paths[header]) for header in headers}
+    for header, leaf in leaves.items():
+        if table.kind == "sheet" and pages and not (leaf and leaf.convert):
+            respell(table, header, groups, pages)
+    lists = {header for header in headers if _holds_lists(header, groups, leaves[header], table.kind)}
     open_headers = [h for h in headers if len(paths[h]) == 1 and paths[h] not in known and h not in lists]
     several, rows = _several_valued(open_headers, groups, pages)
     lists.update(several)
     paths |= {header: (ROWS, header) for header in rows}
-    maker = _Maker(table, lists, {header: known.get(paths[header]) for header in headers})
+    maker = _Maker(table, lists, leaves)
     level = _nest(paths, table.name)
-    return [maker.record(level, lines, pages[at] if pages else None) for at, lines in enumerate(groups)]
+    return [maker.record(level, lines) for lines in groups]
 
 
 def _written_path(header: str) -> tuple[str, ...]:
@@ -92,7 +96,7 @@ def _several_valued(
     headers: list[str], groups: list[list[Row]], pages: list[Page] | None
 ) -> tuple[list[str], list[str]]:
     """Of plainly named columns, those that are lists and those that together are rows."""
-    varying = [header for header in headers if any(len(set(_filled(lines, header))) > 1 for lines in groups)]
+    varying = [header for header in headers if any(len(set(map(repr, _filled(lines, header)))) > 1 for lines in groups)]
     full = [header for header in varying if all(len(_filled(lines, header)) == len(lines) for lines in groups)]
     if len(varying) < 2 or (len(full) < 2 and _are_ragged(varying, groups)):
         return varying, []
@@ -147,15 +151,15 @@ class _Maker:
     lists: set[str]
     leaves: dict[str, Field | None]
 
-    def record(self, level: _Level, lines: list[Row], page: Page | None) -> Record:
+    def record(self, level: _Level, lines: list[Row]) -> Record:
         return {
-            name: self._value(part, lines, page)
+            name: self._value(part, lines)
             if isinstance(part, str)
-            else [self.record(part, row, page) for row in self._rows(part, lines)]
+            else [self.record(part, row) for row in self._rows(part, lines)]
             for name, part in level.parts.items()
         }
 
-    def _value(self, header: str, lines: list[Row], page: Page | None) -> Any:
+    def _value(self, header: str, lines: list[Row]) -> Any:
         filled = [(line, cell) for line in lines if (cell := line.cells[header]) is not None]
         if all(cell == filled[0][1] for _, cell in filled):
             filled = filled[:1]  # a page's own value is repeated beside each of its rows
@@ -166,7 +170,7 @@ class _Maker:
                 f'{self.table.where(filled[-1][0])}: this page has several values for "{header}", which holds one. '
                 "Make them the same."
             )
-        values = [cell_value(cell, header, self.table, line, page, self.leaves[header]) for line, cell in filled]
+        values = [plain_value(cell, self.leaves[header]) for _, cell in filled]
         return values if header in self.lists else values[0] if values else None
 
     def _rows(self, level: _Level, lines: list[Row]) -> list[list[Row]]:

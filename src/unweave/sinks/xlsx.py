@@ -10,6 +10,7 @@ from xlsxwriter import Workbook
 from xlsxwriter.exceptions import FileCreateError
 
 from unweave.errors import InputError
+from unweave.formulas import TYPED_SHEET
 from unweave.sinks.layout import Column, as_text, typed_cell
 from unweave.sinks.places import writing
 
@@ -81,6 +82,7 @@ def writer(path: str, columns: Sequence[Column], losses: list[str]) -> Iterator[
     with writing(path) as scratch, TemporaryDirectory() as folder:
         scratch.touch()  # so that a folder that cannot be written to shows before the run, not after it
         book = Workbook(scratch, {"constant_memory": True, "tmpdir": folder, "use_zip64": True})
+        book.set_properties({"keywords": TYPED_SHEET})
         sheets = _Sheets(book, columns)
         try:
             yield sheets.add

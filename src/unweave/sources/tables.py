@@ -34,6 +34,10 @@ class Table(msgspec.Struct):
     rows: list[Row]
     kind: str
     """"text" (CSV, TSV), "sheet", "json" or "parquet"."""
+    formats: dict[str, str] = {}
+    """The columns that a sheet shows as "money" or as a "percentage"."""
+    is_typed: bool = False
+    """A sheet's numbers and dates are meant as such, and not made of typed text."""
 
     def where(self, row: Row) -> str:
         return f"{self.name}, {'line' if self.kind == 'json' else 'row'} {row.number}"
@@ -44,11 +48,7 @@ def read_table(path: StrPath, keys: Collection[str] = ()) -> Table:
     name = os.fspath(path)
     data, suffix = _read_bytes(name), suffix_of(name)
     if suffix in SHEET_SUFFIXES or data.startswith(b"PK\x03\x04"):
-        from unweave.sources.sheets import read_sheets
-
-        sheets = [lines for lines in map(_filled, read_sheets(data, name)) if lines]
-        lines = next((lines for lines in sheets if _keyed_header(lines, keys) is not None), sheets[0] if sheets else [])
-        return _from_lines(name, lines, keys, "sheet")
+        return _from_sheets(data, name, keys)
     if suffix == ".parquet":
         return _from_objects(name, enumerate(_parquet_rows(data, name), 1), "parquet")
     text = decode(data)
@@ -76,6 +76,23 @@ def _read_bytes(name: str) -> bytes:
     return bytes(data)
 
 
+def _from_sheets(data: bytes, name: str, keys: Collection[str]) -> Table:
+    """The first sheet that has a key, or else anything; with the sheets in which unweave's own output goes on."""
+    from unweave.sources.sheets import read_sheets
+
+    sheets = [(sheet, lines) for sheet in read_sheets(data, name) if (lines := _filled(sheet.lines))]
+    if not sheets:
+        return _from_lines(name, [], keys, "sheet")
+    sheet, lines = next((pair for pair in sheets if _keyed_header(pair[1], keys) is not None), sheets[0])
+    if sheet.is_typed:
+        lines = [line for _, more in sheets if more[0] == lines[0] for line in more]
+    table = _from_lines(name, lines, keys, "sheet")
+    names = dict(enumerate(_names(lines[_header(lines, keys)][1])))
+    table.formats = {names[at]: format for at, format in sheet.formats.items() if at in names}
+    table.is_typed = sheet.is_typed
+    return table
+
+
 def _parquet_rows(data: bytes, name: str) -> list[dict[str, Any]]:
     require("pyarrow", "parquet", f"Reading {name}")
     import pyarrow
@@ -99,6 +116,8 @@ def _filled(lines: Iterable[Line]) -> list[Line]:
 
 
 def _clean(cell: Any) -> Any:
+    if isinstance(cell, float) and cell.is_integer():
+        return int(cell)  # a sheet keeps every number as a float
     return (cell.strip() or None) if isinstance(cell, str) else cell
 
 
