@@ -1,0 +1,141 @@
+"""The front end's calls that bring pages and knowledge in, and results out. They may take long, and hold no lock."""
+
+from collections.abc import Iterable
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, Literal
+from zipfile import ZipFile
+
+from unweave.api.facts import save_facts
+from unweave.errors import InputError
+from unweave.labels import FieldPath, RowPath
+from unweave.page.attributes import is_absolute
+from unweave.sinks.layout import columns_of
+from unweave.sinks.sink import open_sink
+from unweave.studio.adding import Added, add_sources, add_upload
+from unweave.studio.library import safe_name
+from unweave.studio.marks import predictions
+from unweave.studio.sheet import Sheet
+from unweave.studio.spots import Spot, spot_of
+from unweave.studio.table import Origin, Query
+from unweave.studio.table import table as query_table
+from unweave.studio.workspace import Workspace
+
+Format = Literal["csv", "xlsx", "jsonl", "sqlite", "ttl", "wrapper", "wrappers"]
+_FIRST_PAGES = 12
+_FIRST_SECONDS = 0.04
+
+
+def upload(space: Workspace, path: Path, name: str) -> Added:
+    return add_upload(space.library, path, name)
+
+
+def fetch(space: Workspace, urls: list[str]) -> None:
+    for url in (url for url in urls if not is_absolute(url)):
+        raise InputError(f'"{url}" is not a web address. Start it with https://.')
+    space.jobs.start("pages", "Fetching pages", lambda job: add_sources(space.library, urls, job.report))
+
+
+def knowledge(space: Workspace) -> dict[str, Any]:
+    return space.explorer.summary()
+
+
+def upload_knowledge(space: Workspace, path: Path, name: str) -> dict[str, Any]:
+    space.jobs.check_idle()
+    try:
+        space.explorer.open_file(path)
+    except InputError as error:
+        raise InputError(str(error).replace(str(path), name)) from None
+    return space.explorer.summary()
+
+
+def open_endpoint(space: Workspace, url: str) -> dict[str, Any]:
+    space.jobs.check_idle()
+    space.explorer.open_endpoint(url.strip())
+    return space.explorer.summary()
+
+
+def run_knowledge(space: Workspace, kind: str, properties: list[str], sites: list[str]) -> None:
+    if not sites:
+        raise InputError("Tick at least one site.")
+    space.jobs.start("knowledge", "Reading the knowledge", lambda job: space.explorer.run(kind, properties, sites, job))
+
+
+def table(space: Workspace, query: Query) -> dict[str, Any]:
+    revision, sheet = space.revision, space.sheet(query.origin)
+    sheet.read(query.first)
+    sheet.wait(_FIRST_PAGES, _FIRST_SECONDS)  # so that the first screen arrives whole
+    learned = [path for wrapper in sheet.wrappers.values() for field in wrapper.fields for path, _ in field.leaves()]
+    colours = {path: number for number, path in enumerate(dict.fromkeys(learned))}
+    labelled: Iterable[str] = ()
+    if query.origin == "labels":
+        draft = space.project.draft
+        colours, labelled = {slot.path: slot.colour for slot in draft.slots if slot.path in colours}, draft.pages
+    return query_table(sheet, list(colours), query, set(labelled)) | {
+        "revision": revision,
+        "columns": [{"path": path, "name": _heading(path, colours), "colour": colours[path]} for path in colours],
+        "health": _health(sheet, colours) if query.facets else [],
+    }
+
+
+def _heading(path: FieldPath, paths: Iterable[FieldPath]) -> str:
+    return path[-1] if all(other[:-1] == path[:-1] for other in paths) else ".".join(path)
+
+
+def _health(sheet: Sheet, colours: dict[FieldPath, int]) -> list[dict[str, Any]]:
+    paths = {".".join(path): path for path in colours}
+    return [
+        {"name": _heading(path, colours) + (f" on {site}" if len(sheet.wrappers) > 1 else ""), "colour": colours[path]}
+        | {"status": field.status, "fill": field.fill, "evidence": field.evidence}
+        for site, report in sheet.health().items()
+        for field in report.fields
+        if (path := paths.get(field.name))
+    ]
+
+
+def place(space: Workspace, origin: Origin, page: str, path: FieldPath, row: RowPath) -> Spot | None:
+    """Where a cell's value stands on its page."""
+    sheet = space.sheet(origin)
+    if page not in sheet.sites:
+        return None
+    with space.turn:
+        opened = space.library.page(page)
+        found = [
+            entry for entry in predictions(sheet.wrappers[sheet.sites[page]].read(opened).matches) if entry[0] == path
+        ]
+        in_row = [entry for entry in found if all(own == wanted for own, wanted in zip(entry[1], row))]
+        return spot_of(opened, (in_row or found)[0][2]) if found else None
+
+
+def export(space: Workspace, origin: Origin, format: Format) -> bytes:
+    sheet = space.sheet(origin)
+    if not sheet.wrappers:
+        raise InputError("There is nothing to export yet. Label a value first.")
+    if format == "wrapper":
+        return next(iter(sheet.wrappers.values())).dumps()
+    with TemporaryDirectory() as folder:
+        path = Path(folder, f"export.{format}")
+        if format == "wrappers":
+            with ZipFile(path, "w") as archive:
+                for site, wrapper in sheet.wrappers.items():
+                    archive.writestr(f"{safe_name(site)}.json", wrapper.dumps())
+        else:
+            _write_data(space, sheet, path)
+        return path.read_bytes()
+
+
+def _write_data(space: Workspace, sheet: Sheet, path: Path) -> None:
+    sheet.wait()
+    entries = sheet.entries()
+    if len(entries) < len(sheet.sites):
+        raise InputError("The project changed while its pages were read. Export again.")
+    if path.suffix == ".ttl":
+        facts = (entry.facts for entry in entries)
+        return save_facts(facts, space.explorer.knowledge(), path, space.explorer.choices.kind)
+    urls = space.library.urls
+    fields = [field for wrapper in sheet.wrappers.values() for field in wrapper.fields]
+    with open_sink(path, columns_of(fields, ["_page", *["_url"] * bool(urls)])) as sink:
+        for entry in (entry for entry in entries if not entry.problem):
+            address = {"_url": urls[entry.page]} if entry.page in urls else {}
+            sink.write({"_page": entry.page, **address, **entry.record})
+    return None

@@ -1,0 +1,79 @@
+"""A page's marks: what the user labelled or rejected there, and what the rules predict."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Literal
+
+from unweave.errors import InputError
+from unweave.labels import FieldPath, RowPath
+from unweave.page.mention import Mention, mention_at
+from unweave.page.outline import Outline
+from unweave.page.page import Page
+from unweave.page.search import Finder
+from unweave.page.text import fold
+from unweave.studio.labelling import Cell, Labelling
+from unweave.studio.spots import position
+from unweave.wrapper.field import Match
+
+Matches = Mapping[str, list[Match]]
+
+
+@dataclass
+class Mark:
+    path: FieldPath
+    state: Literal["labelled", "predicted", "rejected"]
+    text: str
+    mention: Mention | None
+    """None for a label that can no longer be found on its page."""
+    cell: Cell | None = None
+
+
+def predictions(
+    matches: Matches, table: FieldPath = (), row: RowPath = ()
+) -> Iterator[tuple[FieldPath, RowPath, Mention]]:
+    for name, found in matches.items():
+        for number, match in enumerate(found):
+            if match.cells is None:
+                yield (*table, name), row, match.mention
+            else:
+                yield from predictions(match.cells, (*table, name), (*row, number))
+
+
+def marks_of(page: Page, labelling: Labelling, matches: Matches, paths: list[FieldPath]) -> list[Mark]:
+    predicted: dict[FieldPath, list[Mention]] = {path: [] for path in paths}
+    for path, _, mention in predictions(matches):
+        predicted.setdefault(path, []).append(mention)
+    return [mark for path in paths for mark in _field_marks(page, labelling, path, predicted[path])]
+
+
+def _field_marks(page: Page, labelling: Labelling, path: FieldPath, predicted: list[Mention]) -> list[Mark]:
+    by_text: dict[str, list[Mention]] = {}
+    for mention in reversed(predicted):
+        by_text.setdefault(fold(mention.text), []).append(mention)
+    marks = []
+    for cell in labelling.cells(path):
+        alike = by_text.get(fold(str(cell.value)))
+        found = alike.pop() if alike and not cell.address else _locate(page, cell)
+        marks.append(Mark(path, "labelled", str(cell.value), found, cell))
+    for address in labelling.rejected.get(".".join(path), []):
+        found = _locate(page, Cell("", address))
+        marks.append(Mark(path, "rejected", found.text if found else address, found, Cell("", address)))
+    place = page.view(Outline).place
+    said = {place(mark.mention) for mark in marks if mark.mention}
+    # A stretch of source cannot be compared with a place in the tree, so there the text decides.
+    texts = {fold(mark.text) for mark in marks}
+    fresh = (
+        found for found in predicted if not (fold(found.text) in texts if found.in_source else place(found) in said)
+    )
+    marks += [Mark(path, "predicted", found.text, found) for found in fresh]
+    return sorted(marks, key=lambda mark: position(page, mark.mention) if mark.mention else (0, 0))
+
+
+def _locate(page: Page, cell: Cell) -> Mention | None:
+    if not cell.address:
+        found = page.view(Finder).find(str(cell.value))
+        return min(found, key=lambda mention: (not mention.in_text, mention.span is not None), default=None)
+    try:
+        return mention_at(page, cell.address)
+    except InputError:
+        return None

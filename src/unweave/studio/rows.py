@@ -1,0 +1,102 @@
+"""Which row a clicked value belongs to, so that the user never has to say."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from unweave.labels import FieldPath
+from unweave.page.dom import Element, Run, ancestors
+from unweave.page.mention import Mention
+from unweave.page.outline import Outline
+from unweave.page.page import Page
+from unweave.studio.labelling import Cell, Row, cells_in
+from unweave.studio.marks import predictions
+from unweave.studio.spots import position
+from unweave.wrapper.field import Match
+
+Value = tuple[FieldPath, Mention]
+
+
+@dataclass(eq=False)
+class KnownRow:
+    """A row that is labelled, predicted or both."""
+
+    values: list[Value]
+    labelled: Row | None = None
+    predicted: Match | None = None
+
+
+def known_rows(page: Page, labelled: list[Row], predicted: list[Match], at: Mapping[Cell, Mention]) -> list[KnownRow]:
+    place = page.view(Outline).place
+    rows = [
+        KnownRow([(path, mention) for path, _, mention in predictions(match.cells or {})], predicted=match)
+        for match in predicted
+    ]
+    holders = {(path, place(mention)): row for row in reversed(rows) for path, mention in row.values}
+    for cells in labelled:
+        values = [(path, at[cell]) for path, cell in cells_in(cells) if cell in at]
+        twins = (holders.get((path, place(mention))) for path, mention in values)
+        if twin := next((twin for twin in twins if twin and twin.labelled is None), None):
+            twin.labelled, twin.values = cells, values + twin.values
+        else:
+            rows.append(KnownRow(values, cells))
+    return sorted((row for row in rows if row.values), key=lambda row: _start(page, row))
+
+
+def row_for(page: Page, rows: list[KnownRow], column: FieldPath, mention: Mention, repeats: bool) -> KnownRow | None:
+    """None if the value starts a new row. With `repeats`, a row may hold several of the column's values."""
+    place = page.view(Outline).place
+    for row in rows:
+        if any(path == column and place(other) == place(mention) for path, other in row.values):
+            return row
+    nearest = _nearest(rows, mention)
+    if not nearest:
+        return None
+    around = [row for row in nearest if row.predicted and _holds(row.predicted.mention, mention)]
+    before = [row for row in nearest if _start(page, row) <= position(page, mention)]
+    row = (around or before or nearest[:1])[-1]
+    rival = next((other for path, other in row.values if path == column), None)
+    if rival is None:
+        return row
+    clearly_inside = len(rows) > 1 and (len(nearest) == 1 or bool(around))
+    if repeats:
+        return row if clearly_inside or (len(rows) == 1 and _spans(row, mention)) else None
+    # A value that stands as the row's own does is the next row's; any other corrects it.
+    return row if clearly_inside and _setting(rival) != _setting(mention) else None
+
+
+def is_among(page: Page, predicted: list[Match], mention: Mention) -> bool:
+    """Whether a mention stands with one of these rows more than with the others."""
+    rows = known_rows(page, [], predicted, {})
+    return any(_holds(row.mention, mention) for row in predicted) or (
+        len(rows) > 1 and len(_nearest(rows, mention)) == 1
+    )
+
+
+def _start(page: Page, row: KnownRow) -> tuple[int, int]:
+    return min(position(page, mention) for _, mention in row.values)
+
+
+def _line(mention: Mention) -> list[Element]:
+    return [] if mention.element is None else [mention.element, *ancestors(mention.element)]
+
+
+def _nearest(rows: list[KnownRow], mention: Mention) -> list[KnownRow]:
+    """The rows that share the smallest element with the mention."""
+    line = set(_line(mention))
+    depths = [max(len(line.intersection(_line(other))) for _, other in row.values) for row in rows]
+    deepest = max(depths, default=0)
+    return [row for row, depth in zip(rows, depths) if depth == deepest]
+
+
+def _holds(row: Mention, mention: Mention) -> bool:
+    nodes = row.node.nodes if isinstance(row.node, Run) else (row.node,)
+    return not set(_line(mention)).isdisjoint(nodes)
+
+
+def _spans(row: KnownRow, mention: Mention) -> bool:
+    """Whether the smallest element around all of a row's values holds the mention too."""
+    return set.intersection(*(set(_line(other)) for _, other in row.values)) <= set(_line(mention))
+
+
+def _setting(mention: Mention) -> tuple[str, list[tuple[str, str | None]]]:
+    return mention.attribute, [(element.tag, element.attr("class")) for element in _line(mention)[:2]]

@@ -1,0 +1,41 @@
+"""Serving a project on this computer alone."""
+
+import secrets
+import socket
+
+import uvicorn
+
+from unweave.errors import InputError
+from unweave.studio.app import create_app
+from unweave.studio.guard import HOST
+from unweave.studio.workspace import Workspace
+
+
+class Server:
+    """It listens from the start, so its `address` can be opened before `run` is called."""
+
+    def __init__(self, space: Workspace, port: int = 0) -> None:
+        try:
+            self._socket = socket.create_server((HOST, port))
+        except OSError as error:
+            raise InputError(
+                f"Port {port} cannot be used: {error.strerror}. Choose another, or leave it out."
+            ) from None
+        self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each answer waits 40 ms for an ACK
+        port, token = self._socket.getsockname()[1], secrets.token_urlsafe(24)
+        self.address = f"http://{HOST}:{port}/#token={token}"
+        config = uvicorn.Config(
+            create_app(space, token, port),
+            log_level="warning",
+            lifespan="off",
+            ws="none",
+            proxy_headers=False,
+            timeout_graceful_shutdown=2,
+        )
+        self._server = uvicorn.Server(config)
+
+    def run(self) -> None:
+        self._server.run([self._socket])
+
+    def stop(self) -> None:
+        self._server.should_exit = True

@@ -1,0 +1,90 @@
+// What a click on the page leads to: a label for the armed field, a verdict on a mark, or a new field.
+
+import { edit, inspect, judge } from "./actions.js";
+import { readingsOf, widen } from "./aim.js";
+import { form } from "./dialog.js";
+import { button, h } from "./dom.js";
+import { fieldInputs } from "./field-form.js";
+import { itemsAt, outline } from "./paint.js";
+import { spotOf, targetOf } from "./picture.js";
+import { closePopover, showPopover } from "./popover.js";
+import { fieldNamed, state, update } from "./store.js";
+import { colourOf, dotted, shorten } from "./words.js";
+
+export function chooseOnPage(target, { point, dragged, event }) {
+  const under = dragged ? [] : itemsAt(...point);
+  const suggestion = under.find((item) => item.suggestion)?.suggestion;
+  const readings = suggestion || target ? readingsOf(suggestion ? targetOf(suggestion.spot) : target) : [];
+  const field = state.armed && fieldNamed(state.armed);
+  if (field && readings.length) {
+    const reading = readings.find(({ attribute }) => attribute === field.attribute) ?? readings[0];
+    return label(field, spotOf(reading.target, reading.attribute));
+  }
+  const marks = under.filter((item) => item.mark).map((item) => item.mark);
+  if (marks.length) return offerVerdicts(event, marks, readings);
+  return readings.length ? offerReading(event, readings, readings[0]) : undefined;
+}
+
+export function chooseInSource(spot, event) {
+  return state.armed ? label(fieldNamed(state.armed), spot) : offerFields(event, spot, []);
+}
+
+function label(field, spot) {
+  closePopover();
+  if (!field.many && field.path.length === 1) update({ armed: null });
+  return spot && edit({ type: "pick", path: field.path, spot });
+}
+
+function offerVerdicts(event, marks, readings) {
+  const act = (verdict, mark) => () => {
+    closePopover();
+    return judge(verdict, mark);
+  };
+  const verdicts = marks.map((mark) => {
+    const choices =
+      mark.state === "predicted"
+        ? [button("primary", "Right", act("accept", mark)), button("", "Wrong", act("reject", mark))]
+        : [button("", mark.state === "rejected" ? "Allow it again" : "Remove label", act("erase", mark))];
+    const field = fieldNamed(dotted(mark.path));
+    const name = h(`span.chip.${colourOf(field)}`, {}, mark.path.at(-1));
+    return h("div.verdict", {}, h("p.quote", {}, shorten(mark.text, 200)), h("div.actions", {}, name, choices));
+  });
+  const other = () => offerReading(event, readings, readings[0]);
+  showPopover(event, verdicts, readings.length > 0 && button("link", "Use it for another field", other));
+}
+
+function offerReading(event, readings, chosen) {
+  const switches = readings.map((reading) => {
+    const onclick = () => offerReading(event, readings, reading);
+    return h("button", { type: "button", "aria-pressed": reading === chosen, onclick }, reading.words);
+  });
+  const wider = !chosen.attribute && widen(chosen.target);
+  const takeMore = () => offerReading(event, readingsOf(wider), readingsOf(wider)[0]);
+  const spot = spotOf(chosen.target, chosen.attribute);
+  if (!spot) return undefined;
+  outline("chosen", chosen.target);
+  return offerFields(event, spot, [
+    readings.length > 1 && h("div.switch", {}, switches),
+    wider && button("link", "Take more", takeMore, "Take the text around it too"),
+  ]);
+}
+
+async function offerFields(event, spot, controls) {
+  const page = state.page.name;
+  const seen = await inspect(page, spot);
+  const inputs = fieldInputs({ path: seen.path, many: false });
+  const create = async () => {
+    await edit({ type: "add", ...inputs.read(), spot }, page);
+    closePopover();
+  };
+  const existing = state.project.fields.map((field) =>
+    button(`chip.${colourOf(field)}`, field.path.at(-1), () => label(field, spot), `Label it as ${dotted(field.path)}`),
+  );
+  showPopover(
+    event,
+    h("p.quote", {}, shorten(seen.text, 200)),
+    controls.some(Boolean) && h("div.actions.spread", {}, controls),
+    form(create, inputs.element, h("button.primary", {}, "Add field")),
+    existing.length > 0 && h("div.existing", {}, h("span.muted", {}, "Or label it as"), existing),
+  );
+}

@@ -1,0 +1,108 @@
+"""What the studio offers: values that a recognizer knows, and a name and a shape for a new field."""
+
+import re
+from collections.abc import Collection, Iterator
+from itertools import count, islice
+from typing import Any
+
+from unweave.features import labels
+from unweave.labels import FieldPath
+from unweave.page.dom import Element, ancestors
+from unweave.page.mention import Mention, whole_text
+from unweave.page.outline import Outline
+from unweave.page.page import Page
+from unweave.page.text import fold
+from unweave.studio.marks import Matches
+from unweave.studio.rows import is_among
+from unweave.studio.spots import spot_of
+from unweave.values.recognizers import KINDS, TEXT, find_all, kind_of
+
+MOST_SUGGESTIONS = 500
+FIRST_ROWS = "items"
+_FEWEST_ROWS = 5
+# Bare numbers and postal codes would light up half of any page.
+_KINDS = tuple(kind for kind in KINDS if kind not in ("number", "postal_code"))
+_KIND_NAMES = {"money": "price", "url": "link"}
+_ATTRIBUTE_NAMES = {"href": "link", "src": "image"}
+_PLAIN_CLASS = re.compile(r"(?:[a-z]+[-_]+)*([a-z]{3,14})")
+_LAYOUT_WORDS = {
+    *("active", "block", "bold", "col", "container", "content", "inner", "item", "large", "left", "link", "right"),
+    *("row", "small", "text", "url", "value", "wrapper"),
+}
+_LONGEST_LABEL_WORDS = 3
+
+
+def suggestions(page: Page) -> list[dict[str, Any]]:
+    found = islice(_recognized(page), MOST_SUGGESTIONS)
+    return [{"kind": _KIND_NAMES.get(kind, kind), "spot": spot_of(page, mention)} for kind, mention in found]
+
+
+def _recognized(page: Page) -> Iterator[tuple[str, Mention]]:
+    outline = page.view(Outline)
+    body = page.root.select_one("body") or page.root
+    text, offsets = outline.lines(body)
+    first, line_start = outline.extent(body)[0], 0
+    for line in text.split("\n"):
+        for found in find_all(line, _KINDS):
+            start, end = (first + offsets[line_start + at] for at in (found.start, found.end))
+            if mention := outline.mention(start, end):
+                yield found.kind, mention
+        line_start += len(line) + 1
+
+
+def rows_for(page: Page, mention: Mention, matches: Matches) -> FieldPath:
+    """The rows that a new field probably is a column of; empty if it stands once on the page."""
+    tables = {name: rows for name, rows in matches.items() if rows and rows[0].cells is not None}
+    for name, rows in tables.items():
+        if is_among(page, rows, mention):
+            return (name,)
+    if (matches and not tables) or mention.element is None or _label_of(page, mention):
+        return ()
+    own = _descent(mention.element)
+    alike = [other for other in page.root.select(own[0]) if _descent(other) == own] if own[0].isalnum() else []
+    return (next(iter(tables), FIRST_ROWS),) if len(alike) >= _FEWEST_ROWS else ()
+
+
+def _descent(element: Element) -> list[str]:
+    return [element.tag, element.attr("class") or "", *(outer.tag for outer in ancestors(element))]
+
+
+def _label_of(page: Page, mention: Mention) -> str:
+    """The words just before a value, if they look like its label."""
+    element = mention.element
+    if element is None or not mention.in_text:
+        return ""
+    before = whole_text(page, mention)[: mention.span[0]] if mention.span else labels.text_before(page, element)
+    before = re.split(r"[\n|·•]", (before or "").rstrip())[-1]
+    cell = element.closest("td, dd")
+    heads_cell = cell is not None and fold(labels.label(page, cell) or "") == fold(before)
+    return before if before.endswith(":") or heads_cell else ""
+
+
+def name_for(page: Page, mention: Mention, taken: Collection[str]) -> str:
+    words = next(filter(None, map(_as_name, _name_ideas(page, mention))))
+    return next(name for number in count(1) if (name := f"{words}_{number}" if number > 1 else words) not in taken)
+
+
+def _name_ideas(page: Page, mention: Mention) -> Iterator[str]:
+    element = mention.element
+    if mention.path:
+        yield next((key for key in reversed(mention.path) if isinstance(key, str)), "")
+    elif element is not None and mention.attribute:
+        yield (element.attr("property") or element.attr("name") or "").rpartition(":")[2]
+        yield _ATTRIBUTE_NAMES.get(mention.attribute, mention.attribute.removeprefix("data-"))
+    elif element is not None:
+        yield _label_of(page, mention)
+        yield labels.column(page, element) or ""
+        yield "title" if element.closest("h1, h2, h3, h4") is not None else element.attr("itemprop") or ""
+    if (kind := kind_of(mention.text)) not in (TEXT, "number"):
+        yield _KIND_NAMES.get(kind, kind)
+    for holder in [element, *islice(ancestors(element), 1)] if element is not None else ():
+        plain = filter(None, map(_PLAIN_CLASS.fullmatch, (holder.attr("class") or "").split()[:2]))
+        yield from (name[1] for name in plain if name[1] not in _LAYOUT_WORDS)
+    yield "value"
+
+
+def _as_name(text: str) -> str:
+    words = re.findall(r"[^\W_]+", text.lower())
+    return "_".join(words) if len(words) <= _LONGEST_LABEL_WORDS and not "".join(words).isdigit() else ""
