@@ -41,7 +41,7 @@ def own_label(page: Page, node: Scope) -> str | None:
     """What the node's own text starts with, up to a colon."""
     if isinstance(node, Element) and len(node.text) > _BULKY:
         return None
-    words, colon, _ = text(page, node)[: LONGEST_LABEL + 1].partition(":")
+    words, colon, _ = text(page, node)[: LONGEST_LABEL + 1].partition("\n")[0].partition(":")
     return words + colon if colon and _has_letters(words) else None
 
 
@@ -110,6 +110,8 @@ def _read_children(page: Page, parent: Element) -> dict[Node, _Beside]:
             before = _if_short(lines[-1])
             if len(lines) == 1 and before != _TOO_LONG and _looks_like_label(child, before):
                 label, label_tag, outer_label = before, tag, own
+                if before.endswith(":") and tag not in _PEERS:  # a label is no value of the label before it
+                    found[child] = _Beside(_TOO_LONG, found[child].before, after)
             elif len(lines) > 1 or ":" in lines[0][:LONGEST_LABEL]:  # what has its own label ends the one before
                 label = label if tag in _ITEMS else _TOO_LONG
     return found

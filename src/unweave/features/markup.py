@@ -1,5 +1,7 @@
 """What the markup calls a node and the elements around it."""
 
+import re
+
 from unweave.features.nodes import TEXT, inherited
 from unweave.features.registry import feature
 from unweave.page.dom import Element, Scope, parent_of
@@ -9,6 +11,7 @@ _NONE: frozenset[str] = frozenset()
 _NAMING = ("itemprop", "itemtype", "property", "name", "rel", "role", "type", "headers", "for", "slot")
 _NAMING_DATA = ("data-test", "data-qa", "data-field", "data-label", "data-role", "data-type", "data-auto", "data-cy")
 _LAYOUT = ("align", "valign", "width", "colspan", "bgcolor", "target", "style")
+_BUILD_HASH = re.compile(r"__(?=[\w-]{0,5}[A-Z\d])[\w-]{5,6}(?!\S)")
 _LONGEST_ATTRIBUTE = 80
 _MOST_MARKS = 200  # keeps deep pages with many classes linear
 
@@ -35,8 +38,8 @@ def id(page: Page, node: Scope) -> str | None:
 
 @feature("words")
 def classes(page: Page, node: Scope) -> frozenset[str]:
-    """The element's classes."""
-    return frozenset((node.attr("class") or "").split()) if isinstance(node, Element) else _NONE
+    """The element's classes. One that ends in a build's hash, `Offer_title__x8C07`, also counts as `Offer_title__*`."""
+    return frozenset(_class_names(node)) if isinstance(node, Element) else _NONE
 
 
 @feature("words", "context")
@@ -67,6 +70,11 @@ def layout(page: Page, node: Scope) -> frozenset[str]:
     return _stated(node, [name for name in node.attrs if name in _LAYOUT]) if isinstance(node, Element) else _NONE
 
 
+def _class_names(element: Element) -> list[str]:
+    stated = element.attr("class") or ""
+    return (f"{stated} {_BUILD_HASH.sub('__*', stated)}" if "__" in stated else stated).split()
+
+
 def _stated(element: Element, names: list[str]) -> frozenset[str]:
     return frozenset(f"{name}={(element.attr(name) or '')[:_LONGEST_ATTRIBUTE]}" for name in names)
 
@@ -74,7 +82,7 @@ def _stated(element: Element, names: list[str]) -> frozenset[str]:
 def _add_marks(marks: frozenset[str], element: Element) -> frozenset[str]:
     if element.tag in ("html", "body"):  # their classes describe the page, not a place in it
         return marks
-    own = [element.tag, *(f".{name}" for name in (element.attr("class") or "").split())]
+    own = [element.tag, *(f".{name}" for name in _class_names(element))]
     own += [
         f"{sign}{value}" for name, sign in (("id", "#"), ("itemprop", "itemprop=")) if (value := element.attr(name))
     ]

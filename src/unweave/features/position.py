@@ -60,7 +60,7 @@ def depth(page: Page, node: Scope) -> int:
 
 
 @feature("number", "shape")
-def children(page: Page, node: Scope) -> int:
+def child_count(page: Page, node: Scope) -> int:
     """How many elements are directly in it."""
     return len(child_elements(node))
 

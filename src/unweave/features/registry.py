@@ -16,6 +16,12 @@ Kind = Literal["word", "words", "flag", "number"]
 Group = Literal["name", "label", "context", "font", "nearby", "position", "shape"]
 
 ENTRY_POINTS = "unweave.features"
+TYPES: dict[Kind, tuple[type, ...]] = {
+    "word": (str, type(None)),
+    "words": (frozenset,),
+    "flag": (bool,),
+    "number": (float, int),
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +40,11 @@ class Feature:
     def value(self, page: Page, node: Scope) -> Value:
         """What `read` gives, in the form in which it is compared."""
         value = self.read(page, node)
+        if not isinstance(value, TYPES[self.kind]):
+            raise InputError(
+                f"The feature {self.name!r} is declared as {self.kind!r}, so it must return "
+                f"{TYPES[self.kind][0].__name__}, not {type(value).__name__}."
+            )
         return self.key(value) if self.key and isinstance(value, str) else value
 
 

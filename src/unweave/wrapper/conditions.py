@@ -1,10 +1,12 @@
 """The rule that classifies nodes: conditions on their features and on their neighbours'."""
 
+import re
 from collections.abc import Iterator
 from itertools import takewhile
 from typing import Any, Literal
 
 from unweave.features import LINE, RELATIONS, TEXT, Value, feature_named, follow, nodes_among
+from unweave.features.registry import TYPES
 from unweave.page.dom import Run, Scope, ancestors, check_css
 from unweave.page.mention import Mention
 from unweave.page.outline import first_node
@@ -26,12 +28,9 @@ _OPPOSITES: dict[Test, Test] = {
     "above": "at most",
     "at most": "above",
 }
-_FORMS: dict[str, tuple[tuple[Test, ...], tuple[type, ...]]] = {
-    "word": (("is", "is not"), (str, type(None))),
-    "words": (("has", "lacks"), (str,)),
-    "flag": (("is", "is not"), (bool,)),
-    "number": (("is", "is not", "above", "at most"), (int, float)),
-}
+_TESTS = {"words": ("has", "lacks"), "number": ("is", "is not", "above", "at most")}
+_PLAIN_NAME = re.compile(r"[A-Za-z][A-Za-z0-9_-]*")
+_CSS_SIGNS = {("classes", "has"): ".", ("id", "is"): "#"}
 _NODE_NAMES = {TEXT: "bare text", LINE: "line"}
 _RELATION_NAMES = {"left": "left sibling", "right": "right sibling"}
 
@@ -46,9 +45,11 @@ class Condition(Stored, frozen=True):
     def __post_init__(self) -> None:
         if len(self.of) > MOST_RELATIONS or not set(self.of) <= set(RELATIONS):
             raise ValueError(f'"of" takes up to {MOST_RELATIONS} of the relations {", ".join(RELATIONS)}')
-        tests, types = _FORMS[feature_named(self.feature).kind]
+        kind = feature_named(self.feature).kind
+        tests, types = _TESTS.get(kind, ("is", "is not")), TYPES["word" if kind == "words" else kind]
         if self.test not in tests or not isinstance(self.value, types):
-            raise ValueError(f'{self.feature} takes the tests "{tests[0]}" or "{tests[1]}", with a {types[0].__name__}')
+            choices = " or ".join(map(quoted, tests))
+            raise ValueError(f"the feature {self.feature} takes the test {choices}, with a {types[0].__name__} value")
 
     def holds(self, page: Page, node: Scope) -> bool:
         tested = follow(node, self.of)
@@ -118,18 +119,27 @@ class Conditions(Stored, frozen=True, tag_field="kind", tag="conditions"):
         return found
 
     def nodes(self, page: Page, scope: Scope | None) -> Iterator[Scope]:
-        """The taken nodes in page order, without those that stand inside an earlier one."""
+        """The taken nodes in page order, without those whose text is part of an earlier one's."""
         taken: set[Scope] = set()
-        for node in nodes_among(page.root if scope is None else scope, self.among):
+        for node in nodes_among(page.root if scope is None else scope, self._narrowed()):
             if not self._takes(page, node) or (not self.read.hidden and is_hidden(node)):
                 continue
-            if self.read.attribute or taken.isdisjoint(ancestors(node)):
+            if (self.read.attribute and not self.cells) or taken.isdisjoint(ancestors(node)):
                 taken.add(node)
                 yield node
 
     def rows(self, page: Page, scope: Scope | None) -> list[Scope]:
         nodes = list(self.nodes(page, scope))
         return runs_from(nodes, scope) if self.runs_on else nodes
+
+    def _narrowed(self) -> str:
+        """`among`, with a class or an id that every taken node must have, since the parser tests that far faster."""
+        if len(self.clauses) == 1 and _PLAIN_NAME.fullmatch(self.among):
+            for condition in self.clauses[0].when:
+                sign = _CSS_SIGNS.get((condition.feature, condition.test))
+                if sign and not condition.of and _PLAIN_NAME.fullmatch(str(condition.value or "")):
+                    return f"{self.among}{sign}{condition.value}"
+        return self.among
 
     def _takes(self, page: Page, node: Scope) -> bool:
         for clause in self.clauses:
@@ -144,7 +154,7 @@ class Conditions(Stored, frozen=True, tag_field="kind", tag="conditions"):
     def describe(self) -> str:
         nodes = _NODE_NAMES.get(self.among, f"`{self.among}`") + self._describe_clauses()
         if not self.cells:
-            return self.read.describe().replace("the row", f"a {nodes}", 1)
+            return self.read.describe().replace("the row", nodes, 1)
         lines = [f"a row for each {nodes}" + (", with what follows it" if self.runs_on else "")]
         lines += [f"{name}: {describe_rules(rules)}".replace("\n", "\n  ") for name, rules in self.cells.items()]
         return "\n  ".join(lines)

@@ -87,7 +87,7 @@ def learn_rule(dataset: Dataset, columns: list[Column], bindings: list[Binding],
         return Classifier(rules, columns, bindings, training, taken, taken != classes)
 
     best = classifier(training)
-    while best.errors and (best.misclassified & ~best.training).any():
+    while (best.misclassified & ~best.training).any() and not dataset.exhausted:
         new = classifier(best.training | best.misclassified)
         if new.errors >= best.errors:
             best.training = new.training | new.misclassified  # an expansion starts from all that has been learned
@@ -100,7 +100,7 @@ def find_expansion(dataset: Dataset, rule: Classifier, ceiling: float) -> Classi
     """The rule with one more neighbour's features that gains most; None if none gains."""
     best, most = None, 0.0
     for binding in dict.fromkeys(source + way for source in rule.bindings for way in _WAYS):
-        if dataset.effort.left <= 0:
+        if dataset.exhausted:
             break
         added = [] if binding in rule.bindings else dataset.columns(binding, ceiling)
         if not any(_tells_apart(column, rule, dataset.classes) for column in added):

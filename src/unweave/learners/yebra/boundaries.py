@@ -1,28 +1,29 @@
 """Marking the labelled rows: which mentions make up each, and which node stands for it."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from math import log
+from typing import NamedTuple
 
 from unweave.features import LINE
 from unweave.labels import FieldPath, Label, RowPath
 from unweave.learners.selector.candidates import anchor_node, holds, place_cost
 from unweave.learners.selector.samples import Sample, spread
-from unweave.learners.yebra.places import Place, distance, line_around, place_at
+from unweave.learners.yebra.places import Place, distance, line_around, line_down, place_at
 from unweave.page.dom import Element, Node, Scope, ancestors, child_elements, parent_of
+from unweave.page.mention import Mention
 from unweave.page.outline import Outline, document_order
 from unweave.wrapper.field import Field
 
-MOST_ROWS = 30
-"""Of one page. The others are taken for look-alikes."""
+MOST_ROWS = 60
+"""Of one page. Its other labelled rows are found as look-alikes."""
 _FACTS_A_ROW = 24
-_MENTIONS_A_FACT = 600
+_NEARBY = 4
+_PART_OF_A_TEXT = 1.5
 _STARTS_A_ROW = 12
 _LAYOUTS = 3
-
-Line = list[Node]
-"""A node and the elements around it, the root first."""
 
 
 @dataclass(eq=False)
@@ -31,7 +32,8 @@ class Cluster:
 
     sample: Sample
     row: RowPath
-    lines: list[Line]
+    lines: list[list[Node]]
+    """For each mention, the nodes from the root down to it."""
     cost: float
 
     @cached_property
@@ -53,44 +55,73 @@ class Layout:
     runs_on: bool = False
 
 
+class _Spot(NamedTuple):
+    """Where a mention stands."""
+
+    rank: int
+    cost: float
+    node: Node
+
+
 def layouts(field: Field, path: FieldPath, samples: list[Sample]) -> Iterator[Layout]:
     """The likeliest first."""
-    rows = [(s, row) for s in samples for row in spread(s.lesson.rows(path, s.row), MOST_ROWS)]
-    options = [found for s, row in rows if (found := _clusters(s, row, s.lesson.row_facts(field, path, row)))]
+    options = [clusters for sample in samples for clusters in _options(field, path, sample) if clusters]
     seeds = [cluster for clusters in spread(options, 3) for cluster in clusters[:4]]
     choices = sorted((_like(seed, options) for seed in seeds), key=lambda choice: choice[0])
     for chosen in list(dict.fromkeys(chosen for _, chosen in choices))[:_LAYOUTS]:
         yield from _layouts_of(chosen)
 
 
-def _clusters(sample: Sample, row: RowPath, facts: list[list[Label]]) -> list[Cluster]:
-    """Around each mention of the row's rarest value, the nearest mentions of the others; the tightest first."""
-    spots = sorted(filter(None, (_spots(sample, labels) for labels in spread(facts, _FACTS_A_ROW))), key=len)
-    order, outline, clusters = sample.page.view(document_order), sample.page.view(Outline), []
-    for cost, line in sorted(spots[0], key=lambda spot: spot[0])[: _STARTS_A_ROW + row[-1]] if spots else ():
-        around = set(line)
-
-        def apart(
-            spot: tuple[float, Line], around: set[Node] = around, rank: int = order[line[-1]]
-        ) -> tuple[float, int]:
-            return 0.5 * spot[0] - len(around.intersection(spot[1])), abs(order[spot[1][-1]] - rank)
-
-        near = [(cost, line), *(min(others, key=apart) for others in spots[1:])]
-        cluster = Cluster(sample, row, [line for _, line in near], sum(cost for cost, _ in near) / len(near))
-        start, end = outline.extent(cluster.box)
-        cluster.cost += 0.5 * log(20 + end - start) * (len(near) > 1)
-        clusters.append(cluster)
-    return sorted(clusters, key=lambda cluster: cluster.cost)
+def rows_to_mark(field: Field, path: FieldPath, sample: Sample) -> list[RowPath]:
+    """Of a long table, an even sample in which every column shows."""
+    lesson, rows = sample.lesson, sample.lesson.rows(path, sample.row)
+    chosen = set(spread(rows, MOST_ROWS))
+    for column in field.columns:
+        inner = (*path, column.name)
+        chosen.update(spread([row for row in rows if lesson.facts(inner, row) or lesson.rows(inner, row)], 3))
+    return sorted(chosen)
 
 
-def _spots(sample: Sample, labels: list[Label]) -> list[tuple[float, Line]]:
+def _options(field: Field, path: FieldPath, sample: Sample) -> Iterator[list[Cluster]]:
+    known: dict[tuple[Mention, int], list[_Spot]] = {}  # a value that many rows share is placed once
+    for row in rows_to_mark(field, path, sample):
+        facts = spread(sample.lesson.row_facts(field, path, row), _FACTS_A_ROW)
+        for labels in facts:
+            if (labels[0].mention, len(labels)) not in known:
+                known[labels[0].mention, len(labels)] = _spots(sample, labels)
+        spots = sorted(filter(None, (known[labels[0].mention, len(labels)] for labels in facts)), key=len)
+        starts = (
+            sorted(spots[0], key=lambda spot: spot.cost)[: _STARTS_A_ROW + min(row[-1], MOST_ROWS)] if spots else []
+        )
+        yield sorted((_cluster(sample, row, start, spots[1:]) for start in starts), key=lambda cluster: cluster.cost)
+
+
+def _spots(sample: Sample, labels: list[Label]) -> list[_Spot]:
+    """In page order, and each node once, for its cheapest mention."""
     mentions = [label.mention for label in labels if label.picked] or [label.mention for label in labels]
-    spots: dict[Node, tuple[float, Line]] = {}
-    for mention in sorted(mentions, key=lambda mention: mention.span is not None)[:_MENTIONS_A_FACT]:
+    order, spots = sample.page.view(document_order), dict[Node, _Spot]()
+    for mention in mentions:
         node = None if mention.path else anchor_node(sample.page, mention)
-        if node is not None and node not in spots and holds(sample.scope, node):
-            spots[node] = place_cost(mention) + 1.5 * (mention.span is not None), [node, *ancestors(node)][::-1]
-    return list(spots.values())
+        if node is not None and holds(sample.scope, node):
+            spot = _Spot(order[node], place_cost(mention) + _PART_OF_A_TEXT * (mention.span is not None), node)
+            spots[node] = min(spot, spots.get(node, spot), key=lambda spot: spot.cost)
+    return sorted(spots.values(), key=lambda spot: spot.rank)
+
+
+def _cluster(sample: Sample, row: RowPath, start: _Spot, others: list[list[_Spot]]) -> Cluster:
+    """A mention of the row's rarest value, with the nearest mention of each of the others."""
+    around, near = set(line_down(start.node)), [start]
+
+    def apart(spot: _Spot) -> tuple[float, int]:
+        return 0.5 * spot.cost - len(around.intersection(line_down(spot.node))), abs(spot.rank - start.rank)
+
+    for spots in others:
+        at = bisect_left(spots, start.rank, key=lambda spot: spot.rank)
+        near.append(min(spots[max(0, at - _NEARBY) : at + _NEARBY], key=apart))
+    cluster = Cluster(sample, row, [line_down(spot.node) for spot in near], sum(spot.cost for spot in near) / len(near))
+    first, last = sample.page.view(Outline).extent(cluster.box)
+    cluster.cost += 0.5 * log(20 + last - first) * (len(near) > 1)
+    return cluster
 
 
 def _like(seed: Cluster, options: list[list[Cluster]]) -> tuple[float, tuple[Cluster, ...]]:

@@ -10,12 +10,14 @@ from unweave.features.labels import label
 from unweave.learners.selector.likeness import Extras, Likeness
 from unweave.learners.selector.names import is_generated
 from unweave.learners.selector.samples import Sample, Start, spread
+from unweave.learners.yebra.fragility import STRICT_TYPES
 from unweave.learners.yebra.vectors import Case, value_of
 from unweave.page.dom import Element, Scope, ancestors
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.text import fold, label_key
+from unweave.values.recognizers import kind_of
 from unweave.wrapper.select import Select
 
 MOST_POSITIVES = 40
@@ -31,6 +33,8 @@ class Marking:
     positives: dict[Sample, list[Scope]]
     cost: float
     mention: Mention
+    surplus: int = 0
+    """How many values the positives give beyond the labelled ones."""
     missed: float = 0.0
     """How many samples' worth of values no node gives in this way."""
     _readable: dict[Sample, dict[Scope, list[Mention]]] = field(default_factory=dict)
@@ -38,6 +42,13 @@ class Marking:
     @cached_property
     def label(self) -> str | None:
         return shared_label(self.positives)
+
+    @cached_property
+    def kind(self) -> str | None:
+        """The type that all the values have, if it says what they are: a phone number's look-alikes are such too."""
+        values = [wanted.labels[0].mention.text for sample in self.positives for wanted in sample.wanted]
+        kinds = set(map(kind_of, values))
+        return kinds.pop() if len(values) > 1 and len(kinds) == 1 and kinds <= STRICT_TYPES else None
 
     def readable(self, sample: Sample) -> dict[Scope, list[Mention]]:
         """The sample's nodes that give a value. The others need no classifying."""
@@ -70,13 +81,13 @@ def value_cases(marking: Marking, first_wins: bool) -> list[Case]:
     return cases
 
 
-def list_cases(marking: Marking) -> list[Case]:
-    """For a list, whose examples may be only some of its items."""
-    alike = {sample: _alike_items(marking, sample) for sample in marking.positives}
+def list_cases(marking: Marking, whole: bool = False) -> list[Case]:
+    """For a list, whose examples may be only some of its items, unless they are supposed to be `whole`."""
+    alike = {sample: [] if whole else _alike_items(marking, sample) for sample in marking.positives}
     shown = Counter(key for sample in alike for key in {_key(marking, sample, node) for node in alike[sample]})
     listing = [sample for sample, nodes in marking.positives.items() if nodes]
-    if len(listing) > 1:  # what every example leaves out is template, such as a link to more
-        alike = {s: [n for n in nodes if shown[_key(marking, s, n)] < len(listing)] for s, nodes in alike.items()}
+    if len(listing) > 1 and list(shown.values()) == [len(listing)]:  # what all leave out is template: a link to more
+        alike = {sample: [] for sample in alike}
     listed = sum(map(len, marking.positives.values()))
     wanted = Extras(listed, sum(map(len, alike.values())), 0, len(listing)).gain > 0
     cases = []
@@ -90,6 +101,15 @@ def list_cases(marking: Marking) -> list[Case]:
         ]
         cases += labelled(sample, positives, alike[sample] if wanted else [], negatives)
     return cases
+
+
+def opens_lists(marking: Marking) -> bool:
+    """Whether on some page the listed items come before their look-alikes, as the start of a longer list would."""
+    for sample, given in marking.positives.items():
+        members = {*given, *_alike_items(marking, sample)}
+        if len(members) > len(given) and next(node for node in marking.readable(sample) if node in members) in given:
+            return True
+    return False
 
 
 def labelled(sample: Sample, given: list[Scope], alike: list[Scope], negatives: list[Scope]) -> list[Case]:
@@ -148,6 +168,7 @@ def _alike_items(marking: Marking, sample: Sample) -> list[Scope]:
     nodes = marking.readable(sample)
     others = [node for node, mentions in nodes.items() if node not in known and not _is_rejected(sample, mentions)]
     alike = look_alikes(page, given, others, rows=False)
+    alike = [node for node in alike if marking.kind in (None, kind_of(nodes[node][0].text))]
     if len(keys) > 1 and keys <= {_key(marking, sample, node) for node in alike}:  # a second copy of the list
         return []
     return under_label(page, alike, marking.label)

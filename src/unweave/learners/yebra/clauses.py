@@ -1,5 +1,6 @@
 """From a dataset to readable clauses: run Yebra on a widening catalogue, and tidy the decision list."""
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -10,8 +11,9 @@ from unweave.learners.yebra.splits import Split
 from unweave.learners.yebra.vectors import Column, Dataset
 from unweave.wrapper.conditions import Clause, Condition
 
-_MOST_TESTS = 24  # a longer rule only lists its examples
+_MOST_TESTS = 12  # a longer rule only lists its examples
 _GUARD = 1.3
+_IMPERFECT = 2.0
 _NEGATION = 0.5
 _FURTHER_TEST = 0.35
 
@@ -27,7 +29,7 @@ class _Test(NamedTuple):
     def condition(self) -> Condition:
         plain = self.column.condition
         if self.column.is_numeric:
-            plain = Condition(plain.feature, "above", round(self.threshold, 3), plain.of)
+            plain = Condition(plain.feature, "above", round(self.threshold, 9), plain.of)
         return plain if self.met else plain.negated()
 
 
@@ -36,9 +38,7 @@ _List = list[tuple[list[_Test], bool]]
 
 class Fit(NamedTuple):
     clauses: tuple[Clause, ...]
-    errors: int
     cost: float
-    fragile: bool
 
 
 def fit(dataset: Dataset, budget: float, bare: float = 0.0) -> Fit | None:
@@ -46,27 +46,35 @@ def fit(dataset: Dataset, budget: float, bare: float = 0.0) -> Fit | None:
 
     No test costs more than `budget`. `bare` is the cost of a rule that needs no test at all.
     """
+    if not dataset.classes.any():
+        return None
     best: Classifier | None = None
     for ceiling in fragility.CEILINGS:
         found = yebra(dataset, min(ceiling, budget))
         if best is None or found.errors < best.errors:
             best = found
-        if not best.errors or ceiling >= budget or len(found.rules) == MOST_RULES or dataset.effort.left <= 0:
+        if not best.errors or ceiling >= budget or len(found.rules) == MOST_RULES or dataset.exhausted:
             break
     assert best is not None
     decisions = _folded([(_tests(best, rule.tests), rule.verdict == 0) for rule in best.rules])
-    if not decisions or sum(len(tests) for tests, _ in decisions) > _MOST_TESTS:
+    if not decisions:
         return None
     decisions = _guarded(_pruned(decisions, dataset.classes), dataset.guard(_GUARD))
     tests = [test for tests, _ in decisions for test in tests]
+    if len(tests) > _MOST_TESTS:
+        return None
     costs = sorted((test.column.cost + _NEGATION * (not test.met) for test in tests), reverse=True)
     cost = (costs[0] if costs else bare) + _FURTHER_TEST * sum(costs[1:]) + len(decisions) - 1
     clauses = tuple(Clause(tuple(test.condition() for test in tests), take) for tests, take in decisions)
-    return Fit(clauses, _errors(decisions, dataset.classes), cost, sum(costs[:1]) > fragility.FRAGILE)
+    errors = _errors(decisions, dataset.classes)
+    return Fit(clauses, cost + _IMPERFECT * math.log2(1 + errors))
 
 
 def _tests(classifier: Classifier, path: tuple[tuple[Split, int], ...]) -> list[_Test]:
-    return [_Test(classifier.columns[split.column], split.threshold or 0.5, bool(branch)) for split, branch in path]
+    return [
+        _Test(classifier.columns[split.column], 0.5 if split.threshold is None else split.threshold, bool(branch))
+        for split, branch in path
+    ]
 
 
 def _folded(decisions: _List) -> _List:

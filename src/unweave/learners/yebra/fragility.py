@@ -11,25 +11,28 @@ from unweave.wrapper.conditions import Condition
 
 CEILINGS = (1.6, 2.6, 3.6, 5.0, 9.0)
 """The catalogue widens in these steps."""
+STRICT_TYPES = frozenset({"phone", "email", "url", "isbn"})
+"""Unlike dates and prices, these are seldom written in a way that the recognizers miss."""
+STEADY = CEILINGS[1]
 EXCLUSION = 1.8
-FRAGILE = 5.0
-"""A rule with a test that costs more is reported as fragile."""
 
 _BY_GROUP = {"name": 1.0, "label": 0.7, "context": 1.5, "font": 2.5, "nearby": 2.4, "position": 3.0, "shape": 4.2}
 _BY_FEATURE = {
     "roles": 0.8,
-    "tag": 1.4,
+    "tag": 1.9,
     "text_before": 1.2,
-    "attributes": 2.3,
+    "attributes": 2.8,
     "link_folder": 2.0,
     "path": 3.2,
     "position_from_end": 3.3,
     "sibling_number": 3.5,
     "depth": 3.7,
     "value_type": 3.4,
+    "text_after": 3.2,
 }
 _RELATION = {"parent": 0.3}
 _OTHER_RELATION = 0.9
+_STRICT_TYPE = -1.4
 _THRESHOLD = 2.5
 _ABSENCE = 2.4
 _UNCONFIRMED_WORDS = 1.6
@@ -48,6 +51,8 @@ def of_test(condition: Condition, feature: Feature, namer: Namer, recurs: bool) 
         return cost + _of_name(value, feature.name == "id", namer)
     if feature.name == "ancestors":
         return cost + (_of_name(value[1:], value[0] == "#", namer) if value[0] in ".#" else 0.8 * ("=" not in value))
+    if feature.name == "value_type":
+        return cost + _STRICT_TYPE * (value in STRICT_TYPES) + _ABSENCE * (value == "text")
     if feature.group == "shape":
         return math.inf if namer.is_data(value) or not recurs else cost
     return cost + namer.affinity(value) / 2 + 3 * (is_generated(value.rpartition("=")[2]) and not recurs)

@@ -45,7 +45,7 @@ def places_of(page: Page, scope: Scope, mention: Mention) -> list[Place]:
     found: list[Place] = []
     if child_elements(holder):
         found.append(place_at(outline.texts[outline.piece_at(start)]))
-    below = next(node for node in _line_up(outline.texts[outline.piece_at(start)]) if node.parent == holder)
+    below = next(node for node in line_down(outline.texts[outline.piece_at(start)]) if node.parent == holder)
     for child, element in zip([below, *around], around):
         if line := line_around(page, element, child):
             found.append((LINE, line))
@@ -85,5 +85,6 @@ def distance(page: Page, node: Scope, other_page: Page, other: Scope) -> float:
     return total
 
 
-def _line_up(node: Node) -> list[Node]:
-    return [node, *ancestors(node)]
+def line_down(node: Node) -> list[Node]:
+    """The nodes from the root down to this one."""
+    return [node, *ancestors(node)][::-1]

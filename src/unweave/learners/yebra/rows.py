@@ -10,7 +10,7 @@ from unweave.learners.selector.candidates import anchor_node, holds
 from unweave.learners.selector.names import Namer
 from unweave.learners.selector.samples import Sample, Start, sample_of, spread
 from unweave.learners.selector.values import Choice
-from unweave.learners.yebra.boundaries import MOST_ROWS, Cluster, Layout, layouts
+from unweave.learners.yebra.boundaries import Cluster, Layout, layouts, rows_to_mark
 from unweave.learners.yebra.cases import labelled, look_alikes, shared_label, under_label
 from unweave.learners.yebra.clauses import fit
 from unweave.learners.yebra.vectors import Case, Dataset, Effort
@@ -35,7 +35,7 @@ def learn_rows(
         hidden = all(map(is_hidden, layout.nodes.values()))
         heading = shared_label({s: [node for c, node in layout.nodes.items() if c.sample is s] for s in samples})
         cases = [case for sample in samples for case in _cases(layout, sample, path, hidden, heading)]
-        found = fit(Dataset(cases, namer, effort), float("inf")) if any(case.positive for case in cases) else None
+        found = fit(Dataset(cases, namer, effort), float("inf"))
         if found is None:
             continue
         finder = Conditions(layout.among, found.clauses, Select(hidden=hidden), runs_on=layout.runs_on)
@@ -91,7 +91,7 @@ def _with_columns(
     rest = [(sample, row) for sample in samples for row in found[sample].values()]
     unlabelled: list[Start] = [(sample.page, row) for sample, row in rest]
     unlabelled += [(page, row) for page, scope in others[:6] for row in finder.rows(page, scope)]
-    expected = sum(min(len(sample.lesson.rows(path, sample.row)), MOST_ROWS) for sample in samples)
+    expected = sum(len(rows_to_mark(field, path, sample)) for sample in samples)
     cells, choice.errors = {}, (expected - len(rows)) * len(field.columns)
     for column in field.columns:
         inner = (*path, column.name)

@@ -1,6 +1,7 @@
 """Learning a value or a list: choose among the rival mentions, and let Yebra tell the chosen nodes from the rest."""
 
 from collections.abc import Iterator, Sequence
+from math import inf
 from typing import Any
 
 from msgspec.structs import replace
@@ -10,8 +11,9 @@ from unweave.learners.selector import costs
 from unweave.learners.selector.candidates import Proposer, place_cost
 from unweave.learners.selector.samples import Sample, Wanted
 from unweave.learners.selector.search import Search, Tried
-from unweave.learners.yebra.cases import Marking, list_cases, presumed_cases, value_cases
+from unweave.learners.yebra.cases import Marking, list_cases, opens_lists, presumed_cases, value_cases
 from unweave.learners.yebra.clauses import fit
+from unweave.learners.yebra.fragility import STEADY
 from unweave.learners.yebra.places import Place, distance, places_of
 from unweave.learners.yebra.vectors import Case, Dataset, Effort
 from unweave.page.dom import Element, Scope
@@ -28,6 +30,7 @@ _MARGIN = 1.0
 _UNLIKE_NODES = 0.5
 _WIDER_NODE = 0.1
 _LINE = 0.3
+_OTHER_LIST = 3.0  # an item this far from the model stands elsewhere, and gets a rule of its own
 _ANY_TEXT = 2.5
 _BY_LABELLED_CUT = 0.8
 _BARE_CUT = 1.0
@@ -48,10 +51,10 @@ class NodeSearch(Search):
         for marking in list(markings.values())[:MOST_MARKINGS]:
             if tried and (self._effort.left <= 0 or marking.cost > min(map(_total, tried))):
                 break
-            for cases in self._datasets(marking, bool(seed.row)):
-                budget = min(map(_total, tried), default=float("inf")) + _MARGIN - marking.cost
+            for cases, ceiling in self._datasets(marking, bool(seed.row)):
+                budget = min(map(_total, tried), default=inf) + _MARGIN - marking.cost
                 found = (
-                    fit(Dataset(cases, self.namer, self._effort), budget, self._bare(marking))
+                    fit(Dataset(cases, self.namer, self._effort), min(budget, ceiling), self._bare(marking))
                     if budget > _MARGIN
                     else None
                 )
@@ -59,7 +62,8 @@ class NodeSearch(Search):
                     continue
                 rule = Conditions(marking.among, found.clauses, marking.read)
                 attempt = Tried(rule, marking.mention, marking.cost - _missed(marking) + found.cost, [])
-                if all(rule != other.rule for other in tried) and self.attempt(attempt, samples, float("inf")):
+                is_new = all(rule != other.rule for other in tried)
+                if is_new and self.attempt(attempt, samples, inf) and not _mostly_strangers(attempt):
                     tried.append(attempt)
         return tried
 
@@ -71,14 +75,19 @@ class NodeSearch(Search):
         tags = self.namer.names(node) if isinstance(node, Element) else []
         return next((cost for cost, css in tags if css == marking.among), _ANY_TEXT) + _BARE_CUT * (cut is not None)
 
-    def _datasets(self, marking: Marking, in_row: bool) -> Iterator[list[Case]]:
+    def _datasets(self, marking: Marking, in_row: bool) -> Iterator[tuple[list[Case], float]]:
+        """The ways to take the labels, each with the cost of the least steady test that may serve it."""
         if self.field.many:
-            yield list_cases(marking)
+            cases = list_cases(marking)
+            yield cases, inf
+            # Nodes that a name or a label sets apart from the items on several pages only seemed to be alike.
+            if sum(map(bool, marking.positives.values())) > 1 and (whole := list_cases(marking, whole=True)) != cases:
+                yield whole, STEADY if opens_lists(marking) else inf
             return
         strict = value_cases(marking, first_wins=False)
-        yield strict + (presumed_cases(marking, self.others) if in_row else [])
+        yield strict + (presumed_cases(marking, self.others) if in_row else []), inf
         if len(lenient := value_cases(marking, first_wins=True)) < len(strict):
-            yield lenient
+            yield lenient, inf
 
     def _markings(self, samples: Sequence[Sample], seed: Sample, wanted: Wanted) -> Iterator[Marking]:
         """For each way to read the seed's value, the most similar nodes that give the other values that way."""
@@ -89,7 +98,7 @@ class NodeSearch(Search):
                     marking = Marking(among, read, {}, base + cost + extra, mention)
                     apart = [gap for sample in samples for gap in self._mark(marking, sample, seed, node)]
                     if apart:
-                        marking.cost += _UNLIKE_NODES * sum(apart) / len(apart) + _missed(marking)
+                        marking.cost += _UNLIKE_NODES * sum(apart) / len(apart) + _missed(marking) + _surplus(marking)
                         yield marking
 
     def _readings(self, seed: Sample, mention: Mention, node: Scope) -> list[tuple[float, Select]]:
@@ -114,13 +123,14 @@ class NodeSearch(Search):
             gaps = {
                 n: distance(seed.page, model, sample.page, n) for n in nodes if not wanted.keys.isdisjoint(given[n])
             }
-            if not gaps:
+            if not gaps or (self.field.many and min(gaps.values()) > _OTHER_LIST):
                 marking.missed += 1 / len(sample.wanted)
                 continue
             best = min(gaps, key=gaps.__getitem__)
             given[best].remove(next(key for key in given[best] if key in wanted.keys))  # a repeated value stands twice
             chosen[best] = gaps[best]
         marking.positives[sample] = list(chosen)
+        marking.surplus += sum(len(given[node]) for node in chosen)
         return list(chosen.values())
 
     def _nodes(self, sample: Sample, wanted: Wanted) -> dict[str, list[Scope]]:
@@ -142,6 +152,17 @@ class NodeSearch(Search):
 
 def _missed(marking: Marking) -> float:
     return costs.MISS * marking.missed / min(len(marking.positives), 4)
+
+
+def _surplus(marking: Marking) -> float:
+    """Several examples that each leave out parts of a text were hardly cut short by chance."""
+    listing = [sample for sample, nodes in marking.positives.items() if nodes]
+    listed = sum(len(sample.wanted) for sample in listing)
+    return costs.UNLIKE_ITEMS * marking.surplus / (marking.surplus + listed) if len(listing) > 1 else 0.0
+
+
+def _mostly_strangers(attempt: Tried) -> bool:
+    return attempt.extras.unlike > attempt.extras.listed + attempt.extras.alike
 
 
 def _total(attempt: Tried) -> float:

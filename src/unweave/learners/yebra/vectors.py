@@ -21,6 +21,7 @@ Binding = tuple[str, ...]
 
 MOST_EFFORT = 20_000
 """In steps such as seeking one split; a few seconds in all."""
+_SHARE_OF_EFFORT = 0.125
 _CASES_A_STEP = 60
 _TESTS_A_FEATURE = 30
 _NEAR_NEGATIVES = 30
@@ -60,8 +61,9 @@ class Dataset:
 
     def __init__(self, cases: list[Case], namer: Namer, effort: Effort) -> None:
         self.cases, self._namer, self.effort = cases, namer, effort
+        self._reserve = effort.left - MOST_EFFORT * _SHARE_OF_EFFORT
         effort.left -= len(cases) / _CASES_A_STEP
-        self.classes = np.array([case.positive for case in cases])
+        self.classes = np.array([case.positive for case in cases], bool)
         self._positives = [case for case in cases if case.positive]
         self._sources = len({case.source for case in self._positives})
         self._features = catalogue()
@@ -69,6 +71,11 @@ class Dataset:
         self._columns: dict[Condition, Column] = {}
         self._values: dict[tuple[Binding, str], list[Value]] = {}
         self._reached: dict[Binding, list[Scope | None]] = {(): [case.node for case in cases]}
+
+    @property
+    def exhausted(self) -> bool:
+        """Whether this dataset has had its share of the work. A hopeless one must leave some for its rivals."""
+        return self.effort.left <= self._reserve
 
     def columns(self, binding: Binding, ceiling: float) -> list[Column]:
         """The tests of a binding's node that cost no more than `ceiling` and tell some cases from others."""
@@ -112,7 +119,7 @@ class Dataset:
     def _exclusions(self) -> list[tuple[float, Condition, Feature]]:
         """Tests for the names that only negatives have, taken from the negatives that are most like the positives."""
         known = {condition for _, condition, _ in self._tests[()]}
-        shared = [self._column(*test).values for test in self._tests[()] if test[0] <= fragility.CEILINGS[1]]
+        shared = [self._column(*test).values for test in self._tests[()] if test[0] <= fragility.STEADY]
         likeness = sum(shared, np.zeros(len(self.cases)))
         negatives = np.flatnonzero(~self.classes)
         found: dict[Condition, tuple[float, Condition, Feature]] = {}
