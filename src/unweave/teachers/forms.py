@@ -2,20 +2,25 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import islice
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
 
 from unweave.page.attributes import URL_ATTRIBUTES, is_absolute, resolve
 from unweave.page.mention import Mention
+from unweave.page.occurrences import SourceIndex
 from unweave.page.page import Page
 from unweave.page.search import Finder
-from unweave.page.text import fold, shorten
+from unweave.page.text import fold, shorten, tidy
 from unweave.teachers.typed import mentions_converting_to, mentions_meaning
 from unweave.values.conversion import DATED, NUMERIC, Conversion
+from unweave.values.recognizers import kind_of
 from unweave.values.wanted import Wanted, means, wanted_value
+from unweave.wrapper.delimiters import read
 
 _OTHER_CASE = 0.5
+_MOST_IN_SOURCE = 1000
 _SPREADSHEET_DIGITS = 11  # longer numbers are shown, and saved as CSV, in rounded form
 
 
@@ -68,7 +73,7 @@ class Form:
         found = []
         if self.declared and self.declared.type in ("isbn", "phone"):
             found = mentions_converting_to(page, as_text(value), self.declared)
-        return found or ([] if isinstance(value, str) else self._meaning(page, value)[0])
+        return found or (_in_source(page, value) if isinstance(value, str) else self._meaning(page, value)[0])
 
     def _resolved(self, page: Page, found: list[Mention]) -> list[Mention]:
         """Asking for the type url is the same as typing the full address."""
@@ -82,6 +87,13 @@ class Form:
                 "Give the full address as the example, or the page's own in _url."
             )
         return resolved
+
+
+def _in_source(page: Page, value: str) -> list[Mention]:
+    """Where the tree has no such text: in a comment, in a script, or in plain text that looks like a tag."""
+    spans = ((start, end) for start, end, raw in page.view(SourceIndex).find(value) if raw)
+    found = (Mention(read(page.source[slice(*span)], raw=True), span=span) for span in islice(spans, _MOST_IN_SOURCE))
+    return [mention for mention in found if mention.text.casefold() == tidy(value).casefold()]
 
 
 def form_of(given: Sequence[tuple[Page, Any]], declared: Conversion | None) -> Form:
@@ -117,6 +129,8 @@ def _not_there(page: Page, value: Any) -> str:
     hint = f'The nearest text there is "{shorten(nearest.text)}" (in {nearest.describe()}). ' if nearest else ""
     if (wanted and wanted.is_number and len(text) > _SPREADSHEET_DIGITS) or "E+" in text:
         hint += "If a spreadsheet made a number of a code, format the column as text and enter the code again. "
+    elif isinstance(value, str) and kind_of(value) == "date" and not wanted:
+        hint += "If a spreadsheet rewrote the date, format the column as text, or write the date as 2010-06-25. "
     return (
         f'"{shorten(text)}" is not on {page.name}.\n'
         f"{hint}Correct the example, or leave the value empty if the page has none."

@@ -8,8 +8,8 @@ from typing import Any, NamedTuple
 from unweave.page.attributes import is_absolute, resolve
 from unweave.page.dom import unescape
 from unweave.page.mention import Mention
+from unweave.page.occurrences import CLOSED_ENTITY
 from unweave.page.page import Page
-from unweave.page.source import CLOSED_ENTITY
 from unweave.page.text import plain_text, tidy
 from unweave.wrapper.cut import quoted
 from unweave.wrapper.field import Field, Match, Stored

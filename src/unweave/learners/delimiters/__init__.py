@@ -26,8 +26,8 @@ class _Result(NamedTuple):
     search: Search
 
     @property
-    def rank(self) -> tuple[int, tuple[int, int]]:
-        return self.placement.unplaced, self.attempt.rank
+    def rank(self) -> tuple[int, int, tuple[int, int]]:
+        return self.placement.unplaced, self.attempt.score.missed, self.attempt.rank
 
 
 def learn_field(field: Field, lessons: Sequence[Lesson], pages: Sequence[Page]) -> Learned:

@@ -204,7 +204,8 @@ class Level:
                     break
         texts = list(dict.fromkeys(text for text, _, _ in stretches))
         counts = {opener: sum(text.count(opener) for text in texts) for _, opener in ranked}
-        rarest = sorted(ranked, key=lambda entry: (counts[entry[1]], entry[0]))
+        # Words that all rows share may be only what was searched for.
+        rarest = sorted(ranked, key=lambda entry: (strings.may_be_data(entry[1]), counts[entry[1]], entry[0]))
         # Openers that are as frequent as each other mostly stand in the same places.
         unlike = {(counts[opener], opener[:3]): opener for _, opener in reversed(rarest)}
         chosen = [opener for _, opener in rarest if opener in unlike.values()][:_OPENS]

@@ -143,12 +143,19 @@ def _true_range(likeness: Likeness, run: Run, labelled: set[int]) -> tuple[int, 
         n in labelled or (likeness.alike(source, row) and not _rejected(rejected, [row])) for n, row in enumerate(rows)
     ]
 
+    def adjoin(one: int, other: int) -> bool:
+        return likeness.adjoin(source, rows[min(one, other)], rows[max(one, other)])
+
+    def starts_a_group(at: int, step: int) -> bool:
+        following = at + step
+        return 0 <= following < len(rows) and alike[at] and alike[following] and adjoin(at, following)
+
     def reach(edge: int, step: int) -> int:
         at, start = edge + step, edge
         while 0 <= at < len(rows) and abs(at - edge) <= _ODD_ROWS_IN_A_LIST + 1:
             # Labels that stop short of their list's end are a sample, and so say nothing against a further group.
-            may_jump = edge != start and len(likeness.repeat.parts) > 1 and alike[at] and edge == at - step
-            if not (may_jump or likeness.adjoin(source, rows[min(at, at - step)], rows[max(at, at - step)])):
+            sampled = edge != start and len(likeness.repeat.parts) > 1
+            if not (adjoin(at - step, at) or (sampled and starts_a_group(at, step))):
                 break
             edge = at if alike[at] else edge
             at += step

@@ -17,6 +17,7 @@ _CONTAINERS = frozenset(
     for name in (tag, f"/{tag}")
 ) | {f"h{level}" for level in range(1, 7)}
 _BLOCKS = _CONTAINERS | {"tr", "td", "li", "dt", "dd", "div"}
+_EMPHASIS = {"/a", "/b", "/i", "/u", "/em", "/strong", "/span", "/p"}
 _ALIKE = 0.6
 _MOST_TAGS = 200
 _MOST_KNOWN = 30
@@ -102,9 +103,10 @@ class Likeness:
         return not (odd_kinds and odd_kinds == numeric) and _near(_frame(source, row), self.frames)
 
     def adjoin(self, source: Source, row: Row, following: Row) -> bool:
-        """Whether two rows stand in one list, with no table, heading or rule between them that others lack."""
+        """Whether two rows stand in one list, with no heading, rule or element's end between them that others lack."""
         gap = _gap(source, row, following)
         seen = {name for known in self.gaps for name in known}
-        if _CONTAINERS.intersection(gap) - seen:
+        left = {name for name in gap if name.startswith("/") and name[1:] not in gap} - _EMPHASIS
+        if (left | _CONTAINERS.intersection(gap)) - seen:
             return False
         return _near(gap, self.gaps) or (bool(seen - {"line", "blank"}) and len(gap) <= 3 * max(map(len, self.gaps)))

@@ -31,9 +31,8 @@ def heads(body: Repeat, pages: Sequence[Listing]) -> Iterator[str]:
     return iter(sorted(valid, key=lambda head: (strings.has_digits(head), text.count(head) > 1)))
 
 
-def tails(body: Repeat, pages: Sequence[Listing]) -> Iterator[str]:
+def tails(starts: list[str], pages: Sequence[Listing]) -> Iterator[str]:
     """Strings that come after the last true row before any false start does, and never between true rows."""
-    starts = [body.start, *_inner_starts(body)]
     stretches = [(text, rows, _next_start(text, starts, rows[-1].end)) for text, rows in pages if rows]
 
     def holds(tail: str) -> bool:
@@ -56,9 +55,10 @@ def tails(body: Repeat, pages: Sequence[Listing]) -> Iterator[str]:
     return iter(sorted(valid, key=lambda tail: (strings.has_digits(tail), among_rows(tail))))
 
 
-def _inner_starts(body: Repeat) -> list[str]:
+def last_starts(body: Repeat) -> list[str]:
+    """What the scan looks for after a row: the next row, or one more of the rows that end this one."""
     last = body.parts[-1]
-    return [last.start, *_inner_starts(last)] if isinstance(last, Repeat) else []
+    return [body.start, *(last_starts(last) if isinstance(last, Repeat) else ())]
 
 
 def _next_start(text: str, starts: list[str], cursor: int) -> int:

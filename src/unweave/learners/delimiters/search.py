@@ -9,9 +9,10 @@ from msgspec.structs import replace
 from unweave.labels import FieldPath
 from unweave.learners.delimiters.bodies import Level
 from unweave.learners.delimiters.judging import Run, Score, Sheet, count_values, judge
-from unweave.learners.delimiters.margins import Listing, heads, tails
+from unweave.learners.delimiters.margins import Listing, heads, last_starts, tails
 from unweave.learners.delimiters.placing import Orders
-from unweave.wrapper.delimiters import Delimiters, Row
+from unweave.learners.delimiters.strings import may_be_data
+from unweave.wrapper.delimiters import Delimiters, Row, Value
 
 BODIES = 48
 """Tried in each class."""
@@ -29,7 +30,16 @@ class Attempt:
     @property
     def rank(self) -> tuple[int, int]:
         score = self.score
-        return 4 * score.missed + 2 * score.strays + score.odd - score.alike // 8, -score.alike
+        return 2 * score.strays + score.odd - score.alike, self.guesswork
+
+    def beats(self, other: "Attempt") -> bool:
+        """Reproducing the labels comes before anything else."""
+        return (self.score.missed, self.rank) < (other.score.missed, other.rank)
+
+    @property
+    def guesswork(self) -> int:
+        """How many of the strings outside the rows' values may be data rather than template."""
+        return sum(map(may_be_data, (self.rule.head, self.rule.tail, self.rule.body.open)))
 
 
 class Budget:
@@ -54,10 +64,20 @@ class Search:
         best = None
         for attempts in self._classes(everything or not self.many):
             for attempt in attempts:
-                best = attempt if best is None or attempt.rank < best.rank else best
+                best = attempt if best is None or attempt.beats(best) else best
             if best and not best.score.faults:
                 break
-        return best
+        return best and self._with_last_row_fenced(best, everything)
+
+    def _with_last_row_fenced(self, attempt: Attempt, everything: bool) -> Attempt:
+        """No next row stops the last one from taking a value that it lacks from further down. A tail does."""
+        rule = attempt.rule
+        starts = [part.start for part in rule.body.parts if isinstance(part, Value) and part.optional]
+        pages = [(sheet.source.text, rows) for sheet, rows in zip(self.sheets, attempt.score.true_rows)]
+        if rule.tail or not any(rows and text.find(one, rows[-1].end) >= 0 for text, rows in pages for one in starts):
+            return attempt
+        tries = (self._try(replace(rule, tail=tail), everything) for tail in islice(tails(starts, pages), _MARGINS))
+        return next((fenced for fenced in tries if not attempt.beats(fenced)), attempt)
 
     def _classes(self, everything: bool) -> Iterator[Iterable[Attempt]]:
         for bodies in (self.level.plain, self.level.bracketed):
@@ -94,7 +114,7 @@ class Search:
         above = any(_first_start(rule, text) < (rows[0].start if rows else len(text)) for text, rows in pages)
         below = self.many and any(rows and _last_end(rule, text, rows[0].start) > rows[-1].end for text, rows in pages)
         head_choices = list(islice(heads(rule.body, pages), _MARGINS)) if above else []
-        tail_choices = list(islice(tails(rule.body, pages), _MARGINS)) if below else []
+        tail_choices = list(islice(tails(last_starts(rule.body), pages), _MARGINS)) if below else []
         for head, tail in product(head_choices or [""], tail_choices or [""]):
             if head or tail:
                 attempt = self._try(replace(rule, head=head, tail=tail), everything)

@@ -8,10 +8,10 @@ from functools import cached_property
 from unweave.labels import Label
 from unweave.page.attributes import attribute_of, is_absolute
 from unweave.page.mention import Mention, whole_text
+from unweave.page.occurrences import Occurrence, SourceIndex
 from unweave.page.outline import document_order, first_node
 from unweave.page.page import Page
 from unweave.page.search import Finder
-from unweave.page.source import Occurrence, SourceIndex
 from unweave.page.text import fold
 from unweave.wrapper.delimiters import read, scanned_text
 
@@ -30,7 +30,7 @@ class Source:
         self.tags = [(start + 1, end + 1) for start, end in self.index.tags]
         self.tag_ending_at = {end: start for start, end in self.tags}
         self.tag_starting_at = dict(self.tags)
-        self._spots: dict[tuple[str, ...], list[Spot]] = {}
+        self._spots: dict[tuple[tuple[str, ...], bool], list[Spot]] = {}
 
     def spots(self, labels: Sequence[Label]) -> "list[Spot]":
         """Where a fact may stand, in order. Facts of the same text share one list."""
@@ -38,10 +38,12 @@ class Source:
             if label.picked and (spot := self.spot_of(label.mention)):
                 return [spot]
         texts = tuple(dict.fromkeys(self.spelling(label.mention) for label in labels))
-        if texts not in self._spots:
+        in_text = all(label.mention.in_text for label in labels)
+        if (texts, in_text) not in self._spots:
             found = sorted({occurrence for text in texts for occurrence in self.index.find(text)})
-            self._spots[texts] = [self._spot(occurrence) for occurrence in found]
-        return self._spots[texts]
+            shown = [occurrence for occurrence in found if in_text and not occurrence.raw]
+            self._spots[texts, in_text] = [self._spot(occurrence) for occurrence in shown or found]
+        return self._spots[texts, in_text]
 
     def spelling(self, mention: Mention) -> str:
         """The mention's text as the source has it: a link may be relative there."""
@@ -116,6 +118,14 @@ class Spot:
         return slack
 
     @cached_property
+    def opens_inside(self) -> bool:
+        """The value starts inside an element that ends before it does, such as a highlighted first word."""
+        number = self.source.tag_before(self.start)
+        name = self.source.tag_name(number).partition(".")[0]
+        inside = range(number + 1, self.source.tag_before(self.end) + 1)
+        return any(self.source.tag_name(later) == f"/{name}" for later in inside[:3])
+
+    @cached_property
     def attribute(self) -> str:
         named = _ATTRIBUTE.search(self.source.text, max(0, self.start - 125), self.start) if self.raw else None
         return named[1].lower() if named else ""
@@ -132,4 +142,6 @@ class Spot:
         closer = source.tag_name(source.tag_before(self.end) + 1)
         marks = ["a" if mark.isalnum() else mark for mark in (left, right)]
         oddness = (left != ">") + (right != "<") + marks.count("a") + 2 * opener.startswith(("title", "option"))
+        # A link's text may be its address, but is often shortened.
+        oddness += 3 * source.text.startswith(("http://", "https://"), self.start)
         return oddness, (opener, closer, *marks)

@@ -9,17 +9,18 @@ from collections.abc import Iterator, Sequence
 
 from unweave.learners.delimiters.spots import Spot
 
-_TOKEN = re.compile(r"<[/!]?[A-Za-z][A-Za-z\d]*|&#?\w{1,10};|\w+|.", re.DOTALL)
+_TOKEN = re.compile(r"<[/!]?[A-Za-z][A-Za-z\d]*|&#?\w{1,10};|[^\W_]+|.", re.DOTALL)
 _TAG = re.compile(r"<[^<>]*>?|^[^<>]*>")
 _ENTITY = re.compile(r"&#?\w+;")
 _WORD = re.compile(r"[^\W\d_]{2,}")
+_SERIAL = re.compile(r"(?<![#\w])\d{4}")
 _PLAIN_TAG = re.compile(r"</?\w+>")
 _LANDMARK_START = re.compile(r"<[/!]?[A-Za-z-]|(?<![\w&#</])[^\W\d_]|\n[^\w\s<]|\n\n|[|;\t]|\n")
 _LONGEST_LEFT = 90
 _LONGEST_RIGHT = 40
 _LONGEST_LANDMARK = 60
 _SAMPLES = 3
-_DIGITS = 2.0  # numbers between tags are counters and data
+_DIGITS = 2.0
 _IN_A_VALUE = 2.0
 
 
@@ -45,8 +46,17 @@ def has_words(string: str) -> bool:
     return _WORD.search(shown(string)) is not None
 
 
+def is_label(string: str) -> bool:
+    return ":" in shown(string) and has_words(string)
+
+
 def has_digits(string: str) -> bool:
-    return any(map(str.isdigit, shown(string)))
+    """Numbers between tags are counters and data, and so are long ones inside tags."""
+    return any(map(str.isdigit, shown(string))) or _SERIAL.search(string) is not None
+
+
+def may_be_data(string: str) -> bool:
+    return has_digits(string) or (has_words(string) and not is_label(string))
 
 
 def _ranked(costs: Iterator[tuple[float, str]]) -> list[str]:
@@ -88,7 +98,8 @@ def lefts(spots: Sequence[Spot], leading: bool = False) -> list[str]:
             for at, tags in _edges(spot.before).items():
                 window = _boundaries(text, at - _LONGEST_LEFT, at)
                 for start in {*window[:-1], *([0] if at <= _LONGEST_LEFT else [])} if at else ():
-                    yield tags + _left_cost(text[start:at], spot.raw, leading), text[start:at]
+                    crossing = (tags - 1 if tags else 2) if spot.opens_inside else tags
+                    yield crossing + _left_cost(text[start:at], spot.raw, leading), text[start:at]
 
     return _ranked(costs())
 
@@ -99,11 +110,13 @@ def _left_cost(string: str, raw: bool, leading: bool) -> float:
     cost = len(string) / 50 + _DIGITS * has_digits(string) + 0.2 * string[-1].isspace() * bool(tags)
     if in_tag:
         cost += 2.0 if string.startswith(('">', "'>")) else 2.3 if string[0] in "> \"'" else 2.0 + _IN_A_VALUE
+    elif string.isspace():
+        cost += 0.0 if leading and string[0] == "\n" else 3.0 - 0.5 * (string in ("  ", "\t", "\n"))
     elif not (string[0] == "<" or _WORD.match(string) or (string[0] == "\n" and not tags)):
-        cost += 1.0 if string.strip() else 2.0 - 0.5 * (string == "  ")
+        cost += 1.0
     if not leading:
-        return cost + 0.5 * max(tags - 1, 0) - 0.8 * (":" in shown(string) and has_words(string))
-    return cost + {0: 1.0, 1: 0.8, 2: 0.0, 3: 0.2}.get(tags, tags / 3) - (":" in shown(string) and has_words(string))
+        return cost + 0.5 * max(tags - 1, 0) - 0.8 * is_label(string)
+    return cost + {0: 1.0, 1: 0.8, 2: 0.0, 3: 0.2}.get(tags, tags / 3) - is_label(string)
 
 
 def landmarks(text: str, start: int, end: int) -> list[tuple[float, int, str]]:
