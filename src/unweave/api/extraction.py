@@ -20,8 +20,9 @@ from unweave.run.tally import Tally
 from unweave.sinks.layout import Column, columns_of, lines_of, typed_cell
 from unweave.sinks.sink import format_of, open_sink
 from unweave.sources.options import SourceOptions
-from unweave.sources.pages import fetched, list_inputs, list_pages
-from unweave.sources.refs import Failure, PageRef, knows_address
+from unweave.sources.pages import Bundle, fetched, list_inputs, list_pages
+from unweave.sources.refs import Failure, PageRef, knows_address, unreadable
+from unweave.sources.saved import FileRef
 from unweave.wrapper.field import Record
 from unweave.wrapper.wrapper import Wrapper, loads
 
@@ -220,6 +221,8 @@ def _unless_all_failed(inputs: Iterator[PageRef]) -> Iterable[PageRef]:
     tally, ahead = Tally(), list[PageRef]()
     for ref in inputs:
         ahead.append(ref)
+        if isinstance(ref, (FileRef, Bundle)) and not storage.stamp(ref.name):
+            ref = unreadable(ref.name, FileNotFoundError())
         if not isinstance(ref, Failure):
             return chain(ahead, inputs)
         tally.pages += 1

@@ -1,24 +1,20 @@
 """`unweave extract`."""
 
-import os
 import sys
 from contextlib import ExitStack
 
 import click
 
 from unweave.api.extraction import Extraction, load_wrappers
-from unweave.cli.options import engine_options, source_options
+from unweave.cli.options import FAILURE_COLUMNS, check_apart, engine_options, source_options
 from unweave.cli.progress import Bar
 from unweave.cli.report import finish, say
 from unweave.errors import InputError
 from unweave.run.engines import Engine
 from unweave.run.shard import Batch, Job
-from unweave.sinks.layout import Column
 from unweave.sinks.sink import FORMATS, TABLE, open_sink
 from unweave.sources.options import SourceOptions
 from unweave.sources.pages import STANDARD_INPUT
-
-_FAILURE_COLUMNS = (Column("_page"), Column("cause"), Column("detail"))
 
 
 @click.command("extract")
@@ -60,12 +56,12 @@ def command(
     if not sources and sys.stdin.isatty():
         raise click.UsageError("Name the pages: files, folders, globs, archives or URLs.")
     sources, output = sources or (STANDARD_INPUT,), None if output == "-" else output
-    _check_apart([wrapper, *sources], output, failures)
+    check_apart([wrapper, *sources], output, failures)
     extraction = Extraction(job, sources, options, Engine(engine, workers, address))
     with ExitStack() as stack:
         bar = Bar(sources, wanted=bool(output) or not sys.stdout.isatty() or format in (None, TABLE))
         stack.callback(bar.close)
-        listed = stack.enter_context(open_sink(failures, _FAILURE_COLUMNS)) if failures else None
+        listed = stack.enter_context(open_sink(failures, FAILURE_COLUMNS)) if failures else None
 
         def on_batch(batch: Batch) -> None:
             bar.advance(batch.tally.pages)
@@ -79,19 +75,6 @@ def command(
         else:
             extraction.save(output, format, shard_size)
     finish(extraction.tally, None if knowledge else output)
-
-
-def _check_apart(inputs: list[str], *outputs: str | None) -> None:
-    taken = list(inputs)
-    for output in filter(None, outputs):
-        is_there = os.path.isfile(output)
-        if any(
-            name == output or (is_there and os.path.isfile(name) and os.path.samefile(name, output)) for name in taken
-        ):
-            raise InputError(
-                f"{output} is named twice, and writing to it would destroy it. Give the output a new name."
-            )
-        taken.append(output)
 
 
 def _write_facts(extraction: Extraction, source: str, output: str | None, format: str | None) -> None:

@@ -1,6 +1,7 @@
 """The options that say how sources are read, the same for every command, and getting a command its pages."""
 
 import functools
+import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any
 
@@ -11,9 +12,13 @@ from unweave.errors import InputError
 from unweave.page.page import Page
 from unweave.run.engines import ENGINES
 from unweave.run.tally import Tally
+from unweave.sinks.layout import Column
 from unweave.sources.options import DEFAULTS, SourceOptions
 from unweave.sources.pages import fetched, list_pages
 from unweave.sources.refs import Failure, PageRef
+
+FAILURE_COLUMNS = (Column("_page"), Column("cause"), Column("detail"))
+"""Those of `Failure.record`."""
 
 Command = Callable[..., Any]
 Decorator = Callable[[Command], Command]
@@ -99,6 +104,16 @@ def engine_options(command: Command) -> Command:
     engine = click.option("--engine", type=click.Choice(ENGINES), default="local", help="Where the work runs.")
     address = click.option("--address", metavar="HOST:PORT", help="A Ray cluster. [default: one started for this run]")
     return workers(engine(address(command)))
+
+
+def check_apart(inputs: Iterable[str], *outputs: str | None) -> None:
+    """Refuse an output that is also an input, or another output."""
+    taken = list(inputs)
+    for output in filter(None, outputs):
+        files = filter(os.path.isfile, taken) if os.path.isfile(output) else ()
+        if output in taken or any(os.path.samefile(name, output) for name in files):
+            raise InputError(f"{output} is named twice, and writing to it would destroy it. Choose another output.")
+        taken.append(output)
 
 
 class Pages:

@@ -5,4 +5,4 @@ from turbohtml.detect import detect
 
 def decode(data: bytes) -> str:
     """As a browser would read them: by their byte-order mark, or else by what they look like."""
-    return data.decode(detect(data).codec or "utf-8")
+    return data.decode(detect(data).codec or "utf-8").removeprefix("\ufeff")

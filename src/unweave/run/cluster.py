@@ -50,6 +50,8 @@ def _connection(engine: Engine) -> Iterator[None]:
     with ExitStack() as stack:
         if address == "local":
             settings |= PRIVATE_NODE | {"num_cpus": engine.width}
+            # A token for this run alone keeps other users out, and saves Ray from leaving one in the home folder.
+            stack.enter_context(patch.dict(os.environ, RAY_AUTH_TOKEN=os.urandom(32).hex()))
         if address == "local" or address.startswith(_LOOPBACK):
             stack.enter_context(kept_private())
         stack.callback(ray.shutdown)  # it ends only what this call to init started

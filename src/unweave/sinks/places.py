@@ -1,5 +1,6 @@
 """Where output goes: a local file or an fsspec path, which a failure leaves as it was."""
 
+import errno
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,15 +11,25 @@ from unweave.errors import InputError
 from unweave.files import replacing
 from unweave.storage import MEMBER, is_local, is_url, remote
 
+_NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+
 
 @contextmanager
 def writing(path: str) -> Iterator[Path]:
     """A local scratch file that becomes `path` once the block has ended well."""
     if is_local(path):
-        check_folder(path)
-        with replacing(path) as scratch:
+        _check_folder(path)
+    try:
+        with (replacing if is_local(path) else _uploading)(path) as scratch:
             yield scratch
-        return
+    except OSError as error:
+        if error.errno in _NO_ROOM:
+            error.filename = error.filename or path  # a failed write does not say to which file
+        raise
+
+
+@contextmanager
+def _uploading(path: str) -> Iterator[Path]:
     if is_url(path):
         raise InputError(f"{path} is a web address, and cannot be written to. Give a path.")
     from tempfile import TemporaryDirectory
@@ -33,7 +44,7 @@ def writing(path: str) -> Iterator[Path]:
         system.mv(partial, inner)
 
 
-def check_folder(path: str) -> None:
+def _check_folder(path: str) -> None:
     folder = os.path.dirname(path) or "."
     if not os.path.isdir(folder):
         raise InputError(f"{path} cannot be written, as there is no folder {folder}. Create it first.")

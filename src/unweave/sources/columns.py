@@ -66,7 +66,7 @@ def _parquet_rows(stream: BinaryIO, name: str) -> Rows:
             for batch in file.iter_batches(_ROWS_SEARCHED, [group], use_threads=False):
                 for row in batch.to_pylist():
                     yield (number := number + 1), row
-    except (pyarrow.ArrowException, OSError, ValueError) as error:
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         yield number + 1, damaged(name, f"after row {number:,}" if number else "at its start or in its index", error)
 
 

@@ -38,7 +38,7 @@ def read_sheets(data: bytes, name: str) -> list[Sheet]:
     """The visible sheets."""
     try:
         formats, is_typed = _look_inside(data, name) if data.startswith(b"PK") else ({}, False)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
         return [
             Sheet(_lines(book, sheet.name), formats.get(sheet.name, {}), is_typed)
             for sheet in book.sheets_metadata

@@ -100,7 +100,7 @@ def _parquet_rows(data: bytes, name: str) -> list[dict[str, Any]]:
 
     try:
         rows: list[dict[str, Any]] = pyarrow.parquet.ParquetFile(pyarrow.BufferReader(data)).read().to_pylist()
-    except (pyarrow.ArrowException, OSError) as error:
+    except (pyarrow.ArrowException, OSError, ValueError, OverflowError) as error:
         raise InputError(f"{name} is not a whole Parquet file: {error}") from None
     return rows
 

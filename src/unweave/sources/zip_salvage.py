@@ -38,6 +38,8 @@ def _inflate(stream: BinaryIO) -> bytes:
             data += inflater.decompress(piece)
     except zlib.error as error:
         raise OSError(str(error)) from None
+    if not inflater.eof:
+        raise OSError("a member has no end")
     stream.seek(stream.tell() - len(inflater.unused_data))
     return bytes(data)
 
