@@ -3,19 +3,17 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from msgspec.structs import replace
-
 from unweave.api.assemble import assemble, sample_pages
+from unweave.api.choosing import choose
 from unweave.api.converting import Types, add_conversions, declared_types
-from unweave.api.methods import check_method, learner
+from unweave.api.methods import check_method
 from unweave.api.models import apply_model
-from unweave.api.verify import verify
 from unweave.errors import InputError, LearningError
-from unweave.labels import Learned, Lesson
+from unweave.labels import Lesson
 from unweave.page.page import Page
 from unweave.teachers.examples import Example, fields_of, teach_all
 from unweave.wrapper.field import Field
-from unweave.wrapper.wrapper import Notice, Wrapper
+from unweave.wrapper.wrapper import Wrapper
 
 
 def learn(
@@ -57,29 +55,11 @@ def learn_lessons(
         raise LearningError(f"No example has a value for {'.'.join(path)}. Add a page that has one, or drop the field.")
     learned_fields, notices, rivals = [], [], {}
     for field in fields:
-        chosen, learned = _learn_field(field, lessons, pages, method)
-        rivals[field.name] = learned.rivals
-        notices += [Notice(field.name, doubt) for doubt in learned.doubts] + _misses(chosen, lessons)
-        converted, remarks = add_conversions(chosen, lessons, pages, types or {})
+        outcome = choose(field, lessons, pages, method)
+        converted, remarks = add_conversions(outcome.field, lessons, pages, types or {})
         learned_fields.append(converted)
-        notices += remarks
+        rivals[field.name] = outcome.learned.rivals
+        notices += outcome.notices + remarks
     wrapper = assemble(learned_fields, [lesson.page for lesson in lessons], pages)
     wrapper.notices, wrapper.rivals = notices, rivals
     return wrapper
-
-
-def _learn_field(field: Field, lessons: Sequence[Lesson], pages: Sequence[Page], method: str) -> tuple[Field, Learned]:
-    method = "selector" if method == "auto" else method
-    learned = learner(method)(field, lessons, pages)
-    return replace(field, rules=learned.rules, about=field.about | {"method": method}), learned
-
-
-def _misses(field: Field, lessons: Sequence[Lesson]) -> list[Notice]:
-    verdict = verify(field, lessons)
-    for failed in verdict.failed:
-        first = next(miss for path, miss in verdict.misses if path == failed)
-        raise LearningError(
-            f"The {field.about['method']} method finds no rule for {'.'.join(failed)} that gives most of its examples: "
-            f"{first}. Check that the examples mean the same thing on each page, or try another method."
-        )
-    return [Notice(".".join(path), miss, serious=True) for path, miss in verdict.misses]

@@ -18,6 +18,7 @@ from unweave.wrapper.delimiters import Cell, Repeat, Value
 from unweave.wrapper.field import Field
 
 _FEW_UNLABELLED = 0.2
+_MANY_ROWS = 10
 
 
 class _Result(NamedTuple):
@@ -78,7 +79,14 @@ def _learned(field: Field, lessons: Sequence[Lesson], best: _Result) -> Learned:
     rule = replace(rule, body=body, cells=_cells(orders, path), base=site)
     extra = score.strays + score.odd
     doubts = [f"the delimiters also match {extra} places that are not like the examples"] if extra else []
-    return Learned((rule,), doubts=doubts, fragile=bool(score.faults))
+    return Learned((rule,), doubts=doubts, fragile=bool(score.faults) or _fits_by_chance(best.attempt))
+
+
+def _fits_by_chance(attempt: Attempt) -> bool:
+    """Among so many strings, some fence off a few values by luck. Those are words and numbers, not markup."""
+    rule = attempt.rule
+    bare_spaces = any(isinstance(part, Value) and part.right == " " for part in rule.body.parts)
+    return attempt.guesswork + bare_spaces + has_digits(rule.head + rule.tail) > 1 + (attempt.found >= _MANY_ROWS)
 
 
 def _relative_links(lessons: Sequence[Lesson], field: Field) -> dict[FieldPath, str]:

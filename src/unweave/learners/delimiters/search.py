@@ -37,6 +37,10 @@ class Attempt:
         return (self.score.missed, self.rank) < (other.score.missed, other.rank)
 
     @property
+    def found(self) -> int:
+        return sum(map(len, self.score.true_rows))
+
+    @property
     def guesswork(self) -> int:
         """How many of the strings outside the rows' values may be data rather than template."""
         return sum(map(may_be_data, (self.rule.head, self.rule.tail, self.rule.body.open)))
