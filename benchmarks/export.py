@@ -8,10 +8,10 @@ equals the wrapper's on every page. The export's own check is then given the sam
 """
 
 import argparse
-import json
 from collections import Counter
 from pathlib import Path
 
+from corpus import examples, records, sites
 from scrapy.http import HtmlResponse
 
 import unweave
@@ -39,10 +39,8 @@ def measure(site, limit):
         # A Scrapy response always has an address. A stand-in serves both sides alike.
         return unweave.Page(path.read_bytes(), f"https://site.example/{path.name}", name=path.name)
 
-    lines = [json.loads(line) for line in (site / "examples.jsonl").read_text("utf8").split("\n") if line]
-    examples = [unweave.Example(unweave.Page((site / line["_page"]).read_bytes()), line) for line in lines]
-    wrapper = unweave.learn(examples)
-    taught = [site / line["_page"] for line in lines]
+    wrapper = unweave.learn(examples(site))
+    taught = [path for path, _ in records(site, "examples")]
     pages = [read(path) for path in list(dict.fromkeys([*taught, *sorted(site.glob("pages/*"))]))[:limit]]
     exported = export(wrapper, pages)
     differing = differing_fields(wrapper, exported.code, pages)
@@ -68,9 +66,9 @@ def main():
     options = parser.parse_args()
     for suite in options.suite or ["detail", "lists"]:
         counts = Counter()
-        for examples in sorted(options.corpus.glob(f"{suite}/*{options.site}*/examples.jsonl".replace("**", "*"))):
+        for site in (site for site in sites(options.corpus, suite) if options.site in site.name):
             try:
-                counts += measure(examples.parent, options.pages)
+                counts += measure(site, options.pages)
             except unweave.LearningError:
                 counts["unlearned"] += 1
         print(

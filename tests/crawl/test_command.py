@@ -5,6 +5,7 @@ import sqlite3
 import subprocess
 import sys
 import threading
+from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
@@ -73,7 +74,8 @@ def test_a_broken_field_is_named(shop, books, arguments):
 def test_a_finished_crawl_is_taken_up_again_only_when_asked(shop, arguments):
     shop.answers[DRACULA] = [(500, {}, ""), shop.answers[DRACULA]]
     arguments += ["-o", "books.sqlite", "--retries", "0"]
-    failed = run(*arguments)
+    failed = run(*arguments, "--failures", "failed.csv")
+    assert f"{shop.url}{DRACULA},HTTP 500" in Path("failed.csv").read_text("utf-8")
     assert failed.exit_code == 1
     assert "add --state books.sqlite.crawled" in failed.stderr
     del shop.visits[:]
@@ -84,13 +86,19 @@ def test_a_finished_crawl_is_taken_up_again_only_when_asked(shop, arguments):
 
 
 def test_a_file_that_is_no_state_is_left_as_it_is(arguments, tmp_path):
+    (tmp_path / "notes.txt").write_text("My notes, which are no database. " * 10)
     sqlite3.connect("mine.db").execute("CREATE TABLE responses (a)").connection.close()
-    for name in ("mine.db", "book.json"):
+    for name in ("mine.db", "notes.txt"):
         before = (tmp_path / name).read_bytes()
         done = run(*arguments, "--state", name)
         assert done.exit_code == 2
         assert "Name another file with --state" in done.stderr
         assert (tmp_path / name).read_bytes() == before
+
+
+def test_the_wrapper_is_not_written_over(shop, arguments):
+    assert "named twice" in run(*arguments, "-o", "results.json").stderr
+    assert not shop.visits
 
 
 def test_with_no_way_to_the_pages_it_says_what_to_give(arguments):

@@ -48,7 +48,8 @@ def test_a_site_with_429s_redirects_and_a_link_loop(shop, serve, book, results, 
     answers["/away"] = redirect(elsewhere.url + DRACULA)
 
     running = crawl(book, shop.url, links=results, delay=0, warc=tmp_path / "shop.warc.gz")
-    assert by_path(shop, running) == books
+    with pytest.warns(UserWarning, match="HTTP 404"):
+        assert by_path(shop, running) == books
     assert running.tally.causes == {"redirect loop": 1, "HTTP 404": 1, "redirected off the site": 1}
     assert (running.progress.disallowed, running.progress.off_site) == (1, 1)
     assert not elsewhere.visits
@@ -72,9 +73,9 @@ def test_sitemaps_in_each_form(shop, book, books):
         "/b.txt": "\ufeff" + "\r\n".join(urls[5:]),
         "/c": "<p>Moved</p>",
     }
-    running = crawl(book, f"{shop.url}/robots.txt", delay=0)
-    assert by_path(shop, running) == books
-    assert running.tally.causes == {"no sitemap": 1}
+    failures = []
+    assert by_path(shop, crawl(book, f"{shop.url}/robots.txt", delay=0, on_failure=failures.append)) == books
+    assert [(failure.name, failure.cause) for failure in failures] == [(f"{shop.url}/c", "no sitemap")]
 
 
 def test_limits_can_be_raised_without_fetching_again(shop, book, results, books, tmp_path):
@@ -143,7 +144,8 @@ def test_pages_that_cannot_be_had_are_counted_by_cause(shop, book):
     title = shop.answers[MOBY].replace('<meta charset="utf-8">', "").replace("Moby-Dick", "Моби Дик")
     shop.answers |= bad | {MOBY: (200, {"Content-Type": "text/html; charset=koi8-r"}, title.encode("koi8-r"))}
     running = crawl(book, [shop.url + path for path in (*bad, MOBY)], delay=0, retries=0)
-    assert [record["title"] for record in running] == ["Моби Дик"]
+    with pytest.warns(UserWarning, match="too large"):
+        assert [record["title"] for record in running] == ["Моби Дик"]
     causes = {"too large": 2, "damaged": 1, "connection failed": 1, "not HTML": 1, "empty": 1, "does not fit": 1}
     assert running.tally.causes == causes
 

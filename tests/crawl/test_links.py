@@ -22,7 +22,7 @@ SITE = "https://shop.example"
         '<li class="pager-next"><a href="/3"></a></li> <a class="nextgen" href="/9">x</a>',
         '<a class="brand-next" href="/9">Shop the Next collection of coats</a> <a class="next" href="/3"></a>',
         '<a href="/1">1</a> | 2 | <a href="/3">3</a> | <a href="/4">4</a>',
-        '<ul><li><a href="/1">1</a><li class="active"><a href="/2">2</a><li><a href="/3">3</a><li><a href="/4">4</a></ul>',
+        '<ul><li><a href="/1">1</a><li class="active"><a href="/2">2</a><li><a href="/3">3</a><li><a href="/4">4</a>',
         '<a href="/1">1</a> <b>2</b> <!-- more --> <a href="/3">3</a> <a href="javascript:next()">Next</a>',
     ],
 )

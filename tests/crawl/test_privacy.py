@@ -65,7 +65,8 @@ def test_scrapy_listens_nowhere_and_contacts_only_the_site(shop, book, tmp_path,
     (tmp_path / "local.html").write_text(shop.answers[MOBY])
     shop.answers["/"] = (302, {"Location": MOBY, "Set-Cookie": "visit=7; Domain=127.0.0.1"}, "")
     shop.answers["/file"] = (302, {"Location": (tmp_path / "local.html").as_uri()}, "")
-    assert len(list(crawl(book, [shop.url, f"{shop.url}/file"], delay=0))) == 1
+    with pytest.warns(UserWarning, match="HTTP 302"):
+        assert len(list(crawl(book, [shop.url, f"{shop.url}/file"], delay=0))) == 1
     uses = {tuple(line.split()) for line in (tmp_path / "log").read_text().splitlines()}
     port = str(shop.server_port)
     # urllib3, on being imported, binds a socket to see whether there is IPv6. It neither listens nor sends on it.

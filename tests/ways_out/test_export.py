@@ -1,10 +1,10 @@
 import random
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 from click.testing import CliRunner
+from loopback import SHOP
 from parsel import Selector
 from scrapy.http import HtmlResponse
 
@@ -21,7 +21,6 @@ from unweave.wrapper.rows import Rows
 from unweave.wrapper.select import Select, Union
 from unweave.wrapper.steps import Above, Child, Column, Find, Following, Next, Parent, Runs, XPath
 
-SHOP = Path(__file__).parents[2] / "examples" / "bookshop"
 URL = "https://shop.example/books/one.html"
 MARKUP = """<!DOCTYPE html><html><head><title>One</title>
 <script type="application/ld+json">{"@graph": [
@@ -122,7 +121,7 @@ def test_each_kind_of_rule_gives_the_wrappers_value_in_scrapy(field, expected):
 
 def test_exported_cuts_cut_as_the_wrappers_do():
     chooser = random.Random(0)
-    marks, positions = ["", "", "a", ", ", ":", "\n", " "], [None, 0, 1, -1, -2]
+    marks, positions = ["", "", "a", " b", ", ", ":", "\n", " "], [None, 0, 1, -1, -2]
     cuts = [
         Cut(chooser.choice([*positions, "each"]), *chooser.choices(marks, k=3), chooser.choice(positions), pattern)
         for pattern in ["", "", r"\d+", r"^\s*(a)?b"] * 50

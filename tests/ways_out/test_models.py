@@ -1,11 +1,11 @@
 import datetime
 from dataclasses import dataclass, field
 from decimal import Decimal
-from pathlib import Path
 from typing import Annotated, Literal
 
 import pydantic
 import pytest
+from loopback import SHOP
 
 import unweave
 from unweave import InputError
@@ -100,7 +100,7 @@ def test_a_disagreement_is_named(model, record, message):
 @pytest.mark.parametrize("model", [PlainBook, CheckedBook])
 def test_learning_with_a_model_gives_records_that_it_takes(model):
     def page(name):
-        return (Path(__file__).parents[2] / "examples" / "bookshop" / "pages" / name).read_bytes()
+        return (SHOP / "pages" / name).read_bytes()
 
     wrapper = unweave.learn([unweave.Example(page("frankenstein.html"), RECORD)], model=model)
     record = wrapper.extract(page("dracula.html"))

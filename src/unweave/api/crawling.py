@@ -1,6 +1,7 @@
 """Crawling a site and extracting from the pages that fit."""
 
 import os
+import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, closing
 from typing import Any
@@ -11,13 +12,16 @@ from unweave.api.extraction import Wrappers, load_wrappers
 from unweave.errors import InputError
 from unweave.files import StrPath
 from unweave.page.responses import without_login
+from unweave.printable import printable
 from unweave.run.crawl.messages import Manners
 from unweave.run.crawl.route import Progress, Route
 from unweave.run.shard import Job
+from unweave.run.summary import problem_lines
 from unweave.run.tally import Tally
 from unweave.sinks.layout import columns_of
 from unweave.sinks.sink import open_sink
 from unweave.sources.options import SourceOptions
+from unweave.sources.refs import Failure
 from unweave.sources.sites import site_of
 from unweave.wrapper.field import Record
 
@@ -39,12 +43,14 @@ def crawl(
     state: StrPath | None = None,
     warc: StrPath | None = None,
     check: bool = True,
+    on_failure: Callable[[Failure], object] | None = None,
     **options: Any,
 ) -> "Crawl":
     """Stream a record for each page that fits, starting from pages or sitemaps and staying on their sites.
 
     `links` is a wrapper for list pages, whose link fields lead to the pages wanted. `follow` names those fields, of
     `links` or else of `wrapper`. With `state`, a file, the same call resumes a crawl that was stopped.
+    Each page that fails or does not fit goes to `on_failure`; without that, a warning at the end tells of them.
     `options` are those of `SourceOptions` for HTTP, such as `headers`.
     """
     extras.require("scrapy", "crawl", "Crawling")
@@ -57,7 +63,8 @@ def crawl(
     leaders = load_wrappers(links) if links is not None else job.wrappers if names else {}
     fields = link_fields(list(leaders.values()), names) if leaders else []
     route = Route(urls, fields, next_pages, all_links, max_pages, max_depth)
-    return Crawl(job, route, Manners(urls, _for_crawling(SourceOptions(**options), urls), delay, robots), state, warc)
+    manners = Manners(urls, _for_crawling(SourceOptions(**options), urls), delay, robots)
+    return Crawl(job, route, manners, state, warc, on_failure)
 
 
 def _listed(given: str | Iterable[str]) -> list[str]:
@@ -90,8 +97,17 @@ def _for_crawling(options: SourceOptions, starts: tuple[str, ...]) -> SourceOpti
 class Crawl(Iterator[Record]):
     """An iterator of records. The site is crawled as it advances; `tally` and `progress` tell how it went so far."""
 
-    def __init__(self, job: Job, route: Route, manners: Manners, state: StrPath | None, warc: StrPath | None) -> None:
+    def __init__(
+        self,
+        job: Job,
+        route: Route,
+        manners: Manners,
+        state: StrPath | None,
+        warc: StrPath | None,
+        on_failure: Callable[[Failure], object] | None,
+    ) -> None:
         self._job, self._route, self._manners, self._state, self._warc = job, route, manners, state, warc
+        self._on_failure = on_failure
         self.tally, self.progress = Tally(), Progress()
         self.on_page: Callable[[], None] | None = None
         """Called as each link is done with."""
@@ -131,7 +147,9 @@ class Crawl(Iterator[Record]):
             state = stack.enter_context(open_state(self._state)) if self._state else None
             downloads = stack.enter_context(closing(Downloads(self._manners, state)))
             self.tally, self.progress = Tally(), Progress(resumed=len(state or ()))
-            walk = stack.enter_context(closing(Walk(self._job, self._route, self.tally, self.progress)))
+            walk = stack.enter_context(
+                closing(Walk(self._job, self._route, self.tally, self.progress, self._on_failure))
+            )
             for record in walk.records(downloads, keep):
                 if self.on_page:
                     self.on_page()
@@ -139,3 +157,5 @@ class Crawl(Iterator[Record]):
                     yield record
             if self.tally.nothing_read:
                 raise InputError(self.tally.why_nothing())
+        if self._on_failure is None and not self.tally.all_well:
+            warnings.warn("\n".join(map(printable, problem_lines(self.tally))), stacklevel=3)

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from contextlib import nullcontext
 from typing import Any
 
 import click
@@ -9,9 +10,10 @@ from msgspec.structs import asdict
 
 from unweave.api.crawling import DELAY, Crawl, crawl
 from unweave.cli import SOME_FAILED
-from unweave.cli.options import fetch_options
+from unweave.cli.options import FAILURE_COLUMNS, check_apart, fetch_options
 from unweave.cli.report import counted, finish, say
-from unweave.sinks.sink import FORMATS
+from unweave.run.crawl.route import Progress
+from unweave.sinks.sink import FORMATS, open_sink
 from unweave.sources.options import SourceOptions
 from unweave.storage import is_local
 
@@ -23,7 +25,8 @@ _FINISHED = ".crawled"
 @click.argument("wrapper")
 @click.argument("starts", nargs=-1, required=True, metavar="URL...")
 @click.option("-o", "--output", metavar="FILE", help="Write the records here, in the format of its extension.")
-@click.option("--format", type=click.Choice(FORMATS), help="The format, whatever the extension.")
+@click.option("-f", "--format", type=click.Choice(FORMATS), help="The format, where no extension gives it.")
+@click.option("--failures", metavar="FILE", help="List every page that failed or did not fit in this file.")
 @click.option("--links", metavar="WRAPPER", help="A wrapper for list pages, whose links lead to the pages wanted.")
 @click.option("--follow", multiple=True, metavar="FIELD", help="Follow this field. [default: the links of --links]")
 @click.option("--next/--no-next", "next_pages", default=True, help="Follow next-page links. [default: next]")
@@ -40,23 +43,40 @@ _FINISHED = ".crawled"
 @click.option("--ignore-robots", is_flag=True, help="Do not read robots.txt.")
 @click.option("--state", metavar="FILE", help="Keep the responses here, and fetch none that it already has.")
 @click.option("--warc", metavar="FILE.warc.gz", help="Keep the pages as a WARC.")
-@click.option("--check/--no-check", default=True, help="Name the fields that look broken. [default: check]")
+@click.option("--no-check", "check", flag_value=False, default=True, help="Do not watch for broken fields.")
 @fetch_options
 def command(
-    output: str | None, format: str | None, state: str | None, ignore_robots: bool, options: SourceOptions, **how: Any
+    output: str | None,
+    format: str | None,
+    failures: str | None,
+    state: str | None,
+    ignore_robots: bool,
+    options: SourceOptions,
+    **how: Any,
 ) -> None:
     """Crawl a site and extract a record from each page that fits.
 
     It starts from pages or sitemaps, follows next-page links and the links of --links, and stays on the site.
     With -o, running the same command again resumes a crawl that was stopped.
     """
-    to_file = output not in (None, "-") and is_local(output or "") and not _is_device(output or "")
+    check_apart([how["wrapper"], how["links"] or ""], output, failures, state, how["warc"])
+    to_file = _is_file(output)
     own_state = f"{output}{_UNDER_WAY}" if to_file and not state else None
-    running = crawl(**how, robots=not ignore_robots, state=state or own_state, **asdict(options))
-    if os.path.exists(resumed := state or own_state or ""):
-        say(f"Resuming: the pages in {resumed} are not fetched again. Delete it to start afresh.")
-    _run(running, output, format, counting=to_file and sys.stderr.isatty())
-    _report(running)
+    state = state or own_state
+    with open_sink(failures, FAILURE_COLUMNS) if failures else nullcontext() as listed:
+        running = crawl(
+            **how,
+            robots=not ignore_robots,
+            state=state,
+            on_failure=lambda failure: listed.write(failure.record()) if listed else None,
+            **asdict(options),
+        )
+        if state and os.path.exists(state):
+            say(f"Resuming: the pages in {state} are not fetched again. Delete it to start afresh.")
+        _run(running, output, format, counting=to_file and sys.stderr.isatty())
+    _report(running.progress)
+    if not (running.tally.records or how["links"] or how["all_links"]):
+        say("No page fitted. To reach those that do, give --links WRAPPER, --all-links or a sitemap's URL.")
     if own_state and os.path.exists(own_state):
         _put_away(own_state, running)
     finish(running.tally, output)
@@ -64,8 +84,9 @@ def command(
         raise click.exceptions.Exit(SOME_FAILED)
 
 
-def _is_device(path: str) -> bool:
-    return os.path.exists(path) and not os.path.isfile(path)
+def _is_file(path: str | None) -> bool:
+    """Whether the state can lie beside this output, as it cannot beside a pipe, a device or a remote file."""
+    return path is not None and path != "-" and is_local(path) and (os.path.isfile(path) or not os.path.exists(path))
 
 
 def _run(running: Crawl, output: str | None, format: str | None, counting: bool) -> None:
@@ -81,8 +102,7 @@ def _run(running: Crawl, output: str | None, format: str | None, counting: bool)
             click.echo("\r\x1b[K", nl=False, err=True)
 
 
-def _report(running: Crawl) -> None:
-    progress = running.progress
+def _report(progress: Progress) -> None:
     for count, why in (
         (progress.waiting, "past --max-pages"),
         (progress.too_deep, "past --max-depth"),
@@ -91,8 +111,6 @@ def _report(running: Crawl) -> None:
     ):
         if count:
             say(f"Did not follow {counted(count, 'link')} {why}.")
-    if not running.tally.records:
-        say("No page fitted. To reach those that do, give --links WRAPPER, --all-links or a sitemap's URL.")
 
 
 def _put_away(state: str, running: Crawl) -> None:

@@ -4,7 +4,7 @@ import click
 
 from unweave.api.exporting import Export, export
 from unweave.cli import SOME_FAILED
-from unweave.cli.options import Pages, source_options
+from unweave.cli.options import Pages, check_apart, source_options
 from unweave.cli.report import counted, say
 from unweave.files import replacing
 from unweave.sources.options import SourceOptions
@@ -22,6 +22,7 @@ def command(wrapper: str, sources: tuple[str, ...], output: str | None, options:
     The code has each field's CSS or XPath and its cut, and needs only Parsel. Parsel's tree differs from a browser's,
     so the code is run beside the wrapper on the pages in SOURCES, and each field that differs is named.
     """
+    check_apart([wrapper, *sources], output)
     pages = Pages(sources, options)
     exported = export(load(wrapper), pages)
     if output and output != "-":

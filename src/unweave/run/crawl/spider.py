@@ -13,6 +13,7 @@ from urllib.parse import urlsplit
 from scrapy import Request, Spider
 from scrapy.crawler import AsyncCrawlerProcess
 from scrapy.http import Response
+from scrapy.settings import default_settings
 
 from unweave import limits
 from unweave.page.responses import without_login
@@ -28,10 +29,10 @@ _DROPPED_HEADERS = (b"content-length", b"transfer-encoding", b"set-cookie")
 
 def settings(manners: Manners) -> dict[str, Any]:
     return {
-        # Only this one: Scrapy's usual set opens a telnet console and a remote control, both of which run code.
-        "EXTENSIONS_BASE": {"scrapy.extensions.throttle.AutoThrottle": 0},
-        # None of them: each may drop a request without a word, and every request here is waited for.
-        "SPIDER_MIDDLEWARES_BASE": {},
+        # Among Scrapy's usual extensions are a telnet console and a remote control, which listen and run code.
+        "EXTENSIONS": {path: None for path in default_settings.EXTENSIONS_BASE if not path.endswith(".AutoThrottle")},
+        # These may drop a request without a word, and every request here is waited for.
+        "SPIDER_MIDDLEWARES": dict.fromkeys(default_settings.SPIDER_MIDDLEWARES_BASE),
         "DOWNLOADER_MIDDLEWARES": {StayOnSite: 40, Courtesy: 110, Credentials: 700},
         "DOWNLOAD_HANDLERS": dict.fromkeys(("data", "file", "ftp", "s3")),
         "COOKIES_ENABLED": False,
@@ -91,7 +92,8 @@ class Fetcher(Spider):
         try:
             check_status(response.status)
         except PageError as error:
-            answer = Miss(error.cause, error.detail, response.status in RETRIED_STATUSES)
+            detail = "Try again later, with a longer --delay." if response.status == 429 else error.detail
+            answer = Miss(error.cause, detail, response.status in RETRIED_STATUSES)
         else:
             kept = [name for name in response.headers if name.lower() not in _DROPPED_HEADERS]
             headers = [(name, value) for name in kept for value in response.headers.getlist(name)]

@@ -24,8 +24,11 @@ _ASKED_AHEAD = 8
 
 
 class Walk:
-    def __init__(self, job: Job, route: Route, tally: Tally, progress: Progress) -> None:
+    def __init__(
+        self, job: Job, route: Route, tally: Tally, progress: Progress, on_failure: Callable[[Failure], object] | None
+    ) -> None:
         self._job, self._route, self._tally, self._progress = job, route, tally, progress
+        self._on_failure = on_failure
         self._sites = set(map(site_of, route.starts))
         self._frontier = Frontier()
 
@@ -78,8 +81,13 @@ class Walk:
             self._progress.off_site += 1
         else:
             self._tally.pages += 1
-            self._tally.fail(Failure(link.url, miss.cause, miss.detail))
+            self._fail(Failure(link.url, miss.cause, miss.detail))
             self._progress.passing_failures += miss.passing
+
+    def _fail(self, failure: Failure) -> None:
+        self._tally.fail(failure)
+        if self._on_failure:
+            self._on_failure(failure)
 
     def _read_as_sitemap(self, link: Link, answer: Download) -> bool:
         listed = read_sitemap(answer.url, answer.body)
@@ -105,7 +113,7 @@ class Walk:
             return None
         record, failure = self._job.outcome(page, self._tally)
         if failure:
-            self._tally.fail(failure)
+            self._fail(failure)
         self._tally.records += record is not None
         return record
 

@@ -89,6 +89,8 @@ def cut(
         pieces = [whole] if line is None else whole.split("\n")
         for piece in pieces[line : line + 1 or None] if isinstance(line, int) else pieces:
             piece = piece.partition(after)[2] if after else piece
+            if before.startswith(" ") and before.lstrip(" ")[:1].isalpha() and piece.startswith(before.lstrip(" ")):
+                continue  # the words that follow the value, and no value
             piece = piece.partition(before)[0] if before else piece
             parts = piece.split(split) if split else [piece]
             yield from parts[part : part + 1 or None] if split and part is not None else parts
