@@ -83,7 +83,9 @@ class Clause(Stored, frozen=True):
     take: bool = True
 
     def describe(self) -> str:
-        return " and ".join(condition.describe() for condition in self.when)
+        if not self.when:
+            return "always" if self.take else "never"
+        return ("if " if self.take else "unless ") + " and ".join(condition.describe() for condition in self.when)
 
 
 class Conditions(Stored, frozen=True, tag_field="kind", tag="conditions"):
@@ -160,16 +162,9 @@ class Conditions(Stored, frozen=True, tag_field="kind", tag="conditions"):
         return "\n  ".join(lines)
 
     def _describe_clauses(self) -> str:
-        words = []
-        for number, clause in enumerate(self.clauses):
-            if clause.when:
-                again = ("or " if clause.take else "and ") * bool(
-                    number and self.clauses[number - 1].take == clause.take
-                )
-                words.append(f"{again}{'if' if clause.take else 'unless'} {clause.describe()}")
-            elif words:
-                words.append("or in any other case" if clause.take else "and in no other case")
-        return " " + ", ".join(words) if words else ""
+        if self.clauses == (Clause(),):
+            return ""
+        return " " + (", else ".join(clause.describe() for clause in self.clauses) or "never")
 
 
 def runs_from(starts: list[Scope], scope: Scope | None) -> list[Scope]:

@@ -35,7 +35,9 @@ _OTHER_RELATION = 0.9
 _STRICT_TYPE = -1.4
 _THRESHOLD = 2.5
 _ABSENCE = 2.4
-_UNCONFIRMED_WORDS = 1.6
+_RECURRING_WORDS = 0.4
+_UNCONFIRMED_WORDS = 2.2
+_WORDS_A_LABEL = 3
 
 
 def of_test(condition: Condition, feature: Feature, namer: Namer, recurs: bool) -> float:
@@ -73,11 +75,15 @@ def _base(feature: Feature, relations: tuple[str, ...]) -> float:
 
 
 def _of_words(words: str, namer: Namer, recurs: bool) -> float:
-    announces = words.endswith((":", "：")) or namer.affinity(words) < 0
-    if not announces and namer.is_data(words):
+    """Words beside a value may be another value, unless they are seen twice or have the form of a label."""
+    likeness = namer.affinity(words) / 2
+    if words.endswith((":", "：")) and (recurs or len(words.split()) <= _WORDS_A_LABEL):
+        return likeness
+    if not likeness and namer.is_data(words):
         return math.inf
-    cost = namer.affinity(words) / 2 + (0 if announces else 0.4 if recurs else _UNCONFIRMED_WORDS)
-    return cost + (any(map(str.isdigit, words)) and not announces) * (2 if recurs else math.inf)
+    if any(map(str.isdigit, words)):
+        return _RECURRING_WORDS + 2 if recurs else math.inf
+    return _RECURRING_WORDS + 2 * likeness if recurs else _UNCONFIRMED_WORDS + 2 * likeness
 
 
 def _of_name(name: str, is_id: bool, namer: Namer) -> float:

@@ -52,20 +52,24 @@ class NodeSearch(Search):
             if tried and (self._effort.left <= 0 or marking.cost > min(map(_total, tried))):
                 break
             for cases, ceiling in self._datasets(marking, bool(seed.row)):
-                budget = min(map(_total, tried), default=inf) + _MARGIN - marking.cost
-                found = (
-                    fit(Dataset(cases, self.namer, self._effort), min(budget, ceiling), self._bare(marking))
-                    if budget > _MARGIN
-                    else None
-                )
-                if found is None:
-                    continue
-                rule = Conditions(marking.among, found.clauses, marking.read)
-                attempt = Tried(rule, marking.mention, marking.cost - _missed(marking) + found.cost, [])
-                is_new = all(rule != other.rule for other in tried)
-                if is_new and self.attempt(attempt, samples, inf) and not _mostly_strangers(attempt):
-                    tried.append(attempt)
+                self._learn(marking, cases, ceiling, samples, tried)
         return tried
+
+    def _learn(
+        self, marking: Marking, cases: list[Case], ceiling: float, samples: Sequence[Sample], tried: list[Tried]
+    ) -> None:
+        """Add a dataset's rule to `tried`. Only the tests with which it could still win are on offer."""
+        room = min(map(_total, tried), default=inf) - marking.cost
+        if room <= 0:
+            return
+        found = fit(Dataset(cases, self.namer, self._effort), min(room + _MARGIN, ceiling), self._bare(marking))
+        if found is None:
+            return
+        rule = Conditions(marking.among, found.clauses, marking.read)
+        attempt = Tried(rule, marking.mention, marking.cost - _missed(marking) + found.cost, [])
+        is_new = all(rule != other.rule for other in tried)
+        if is_new and self.attempt(attempt, samples, inf) and not _mostly_strangers(attempt):
+            tried.append(attempt)
 
     def _bare(self, marking: Marking) -> float:
         """The cost of taking every node of the marking's sort: low only if the tag, or a label in the text, tells."""
@@ -94,7 +98,9 @@ class NodeSearch(Search):
         for base, mention in self.mentions(seed, wanted):
             for level, (among, node) in enumerate(places_of(seed.page, seed.scope, mention)):
                 for cost, read in self._readings(seed, mention, node):
-                    extra = _WIDER_NODE * level * (-0.2 if self.field.many else 1) + _LINE * (among == LINE)
+                    # An item's outer element has room for what other items add; a cut is safest in a small node.
+                    wider = -0.2 if self.field.many and read.cut is None else 1 + 3 * (read.cut is not None)
+                    extra = _WIDER_NODE * wider * level + _LINE * (among == LINE)
                     marking = Marking(among, read, {}, base + cost + extra, mention)
                     apart = [gap for sample in samples for gap in self._mark(marking, sample, seed, node)]
                     if apart:
