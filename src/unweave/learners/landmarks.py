@@ -6,10 +6,12 @@ from itertools import islice, zip_longest
 from typing import TypeVar
 from urllib.parse import urlsplit
 
+from unweave.learners.ends import learn_ends
 from unweave.learners.selector.names import is_generated, is_layout
 from unweave.page.attributes import is_absolute
 from unweave.page.dom import Element, ancestors
 from unweave.page.page import Page
+from unweave.page.scanning import find_in_tags
 from unweave.wrapper.field import Field, Match, first_matches
 from unweave.wrapper.template import Template, is_refusal
 
@@ -30,12 +32,11 @@ class _Marks:
     frame: list[str]
     content: list[str]
     telling: list[str]
+    pages: list[Page]
 
     def shared_with(self, page: Page, other: "_Marks") -> "_Marks":
-        frame, content = (
-            [mark for mark in marks if mark.encode() in page.utf8] for marks in (self.frame, self.content)
-        )
-        return _Marks(frame, content, [name for name in self.telling if name in other.telling])
+        frame, content = ([mark for mark in marks if _has(page.utf8, mark)] for marks in (self.frame, self.content))
+        return _Marks(frame, content, [name for name in self.telling if name in other.telling], [*self.pages, page])
 
     def keeps_enough_of(self, group: "_Marks") -> bool:
         return 3 * len(self.content) >= len(group.content) and 4 * len(self.frame) >= len(group.frame)
@@ -61,12 +62,18 @@ def learn_templates(fields: Sequence[Field], trusted: Sequence[Page], others: Se
     for group in groups:
         frame, content = (_steadiest(marks, sources, first) for marks in (group.frame, group.content))
         # One or two landmarks may be there by chance, and pages must not be refused for that.
-        templates.append(Template(frame if len(frame) > 2 else (), content, tuple(group.telling)))
+        site = next((mark for mark in frame if mark.startswith("//") and mark.count("/") == 2), "")
+        ends = learn_ends(fields, [*group.pages, *(page for page in others if page.utf8 in sources)])
+        templates.append(Template(site, frame if len(frame) > 2 else (), content, tuple(group.telling), ends))
     return templates
 
 
+def _has(source: bytes, mark: str) -> bool:
+    return find_in_tags(source, mark.encode()) >= 0
+
+
 def _steadiest(marks: list[str], sources: list[bytes], first: bytes) -> tuple[str, ...]:
-    seen = {mark: sum(mark.encode() in source for source in sources) for mark in marks}
+    seen = {mark: sum(_has(source, mark) for source in sources) for mark in marks}
     most = max(seen.values(), default=0)
     kept = [mark for mark in marks if seen[mark] >= 0.8 * most][:_LANDMARKS]
     return tuple(sorted(kept, key=lambda mark: first.find(mark.encode())))  # the test can then stop early
@@ -83,7 +90,7 @@ def _marks_of(page: Page, matches: dict[str, list[Match]], several_pages: bool) 
     content = _present(page, (m for e in (*near, *_largest_parts(box)) if (m := _name_mark(e)) not in outside))
     frame = _present(page, _mixed([_own_addresses(page, several_pages), _frame_names(page, box)]))
     telling = [name for name, match in firsts.items() if _is_telling(match, matches[name])]
-    return _Marks([mark for mark in frame if mark not in content], content, telling)
+    return _Marks([mark for mark in frame if mark not in content], content, telling, [page])
 
 
 def _first_value(matches: list[Match]) -> Match:
@@ -114,8 +121,8 @@ def _name_mark(element: Element) -> str:
 
 def _own_addresses(page: Page, several_pages: bool) -> Iterator[str]:
     host = urlsplit(page.base_url).hostname if is_absolute(page.base_url) else None
-    if host and host.encode() in page.utf8:
-        yield host
+    if host:
+        yield f"//{host}"
     # With several pages, whatever they do not share drops out, so any link or picture may be tried.
     links = "a[href],img[src],form[action]" if several_pages else ":is(header,nav,footer) a[href]"
     for element in page.root.select(f'link[rel~="stylesheet"],{links}')[:200]:
@@ -154,7 +161,7 @@ def _mixed(groups: Iterable[Iterable[Item]]) -> list[Item]:
 def _present(page: Page, marks: Iterable[str]) -> list[str]:
     """The marks as the source spells them. NUL stands for whichever quote it uses."""
     spelled = (
-        next((form for quote in ('"', "'", "") if (form := mark.replace("\0", quote)).encode() in page.utf8), "")
+        next((form for quote in ('"', "'", "") if _has(page.utf8, form := mark.replace("\0", quote))), "")
         for mark in dict.fromkeys(filter(None, marks))
     )
     return list(islice(filter(None, spelled), _CONSIDERED))

@@ -12,7 +12,7 @@ from typing import Any
 import msgspec
 
 from unweave.page.page import Page
-from unweave.page.scripts import scripts
+from unweave.page.scripts import Script, scripts, scripts_marked
 from unweave.page.text import plain_text, tidy
 
 Path = tuple[str | int, ...]
@@ -20,7 +20,7 @@ Path = tuple[str | int, ...]
 LINKED = "ld:"
 UNNAMED = "script"
 _LINKED_TYPE = b"ld+json"
-_DEEPEST = 40
+DEEPEST = 40
 _SCRIPT_ID = re.compile(rb"""\sid\s*=\s*["']?([^"'\s>]+)""")
 _ASSIGNMENT = re.compile(rb"(?<![\w$.])([A-Za-z_$][\w$.]{2,60}+)\s*+=\s*+(?=\{\s*[\"'\w]|\[\s*\{)")
 _ASSIGNMENTS_A_SCRIPT = 8  # a script with more is a program, not data
@@ -45,7 +45,7 @@ def parse_json(text: bytes | str) -> Any:
 def scalar_text(value: Any) -> str:
     """What a JSON string or number shows as; empty for anything else."""
     if type(value) is str:
-        return plain_text(value)
+        return plain_text(value) if "<" in value or "&" in value else tidy(value)
     if type(value) is bool:
         return str(value).lower()
     return tidy(str(value)) if type(value) is int else ""
@@ -54,69 +54,83 @@ def scalar_text(value: Any) -> str:
 class LinkedData:
     """The page's JSON-LD things, read only as far as they are asked for."""
 
+    __slots__ = ("_blocks", "_by_id", "_by_type")
+
     def __init__(self, page: Page) -> None:
-        self._blocks = (body for tag, body in scripts(page, _LINKED_TYPE) if _LINKED_TYPE in tag)
-        self._things: list[dict[str, Any]] = []
+        self._blocks = scripts_marked(page.utf8, b"application/" + _LINKED_TYPE)
+        self._by_type: dict[str, list[dict[str, Any]]] = {}
+        self._by_id: dict[str, dict[str, Any]] = {}
+
+    def _read_block(self) -> bool:
+        """Take in the next script's things; False if there is none."""
+        script = next(self._blocks, None)
+        waiting = [parse_json(script[1])] if script else []
+        for item in waiting:
+            if type(item) is list:
+                waiting += item
+            elif type(item) is dict:
+                stated = item.get("@type")
+                for kind in stated if type(stated) is list else (stated,):
+                    if type(kind) is str:
+                        self._by_type.setdefault(kind, []).append(item)
+                if len(item) > 2 and type(name := item.get("@id")) is str:
+                    self._by_id.setdefault(name, item)
+                if "@graph" in item or "mainEntity" in item:
+                    waiting += item.get("@graph"), item.get("mainEntity")
+        return script is not None
 
     def __iter__(self) -> Iterator[dict[str, Any]]:
-        done = 0
-        while True:
-            while done < len(self._things):
-                yield self._things[done]
-                done += 1
-            block = next(self._blocks, None)
-            if block is None:
-                return
-            self._things += _things_in(parse_json(block))
+        return (thing for kind in self.types() for thing in self._by_type[kind])
+
+    def types(self) -> list[str]:
+        while self._read_block():
+            pass
+        return list(self._by_type)
+
+    def thing(self, kind: str, number: int) -> dict[str, Any] | None:
+        while len(things := self._by_type.get(kind, ())) <= number:
+            if not self._read_block():
+                return None
+        return things[number]
 
     def follow(self, value: dict[str, Any]) -> dict[str, Any]:
         """The thing that a bare `{"@id": ...}` refers to, or the value itself."""
-        if len(value) > 2 or "@id" not in value or (len(value) == 2 and "@type" not in value):
+        if len(value) > 2 or type(name := value.get("@id")) is not str or (len(value) == 2 and "@type" not in value):
             return value
-        return next((thing for thing in self if thing.get("@id") == value["@id"] and len(thing) > 2), value)
+        while name not in self._by_id and self._read_block():
+            pass
+        return self._by_id.get(name, value)
 
 
-def _things_in(data: Any) -> list[dict[str, Any]]:
-    things, waiting = [], [data]
-    while waiting:
-        item = waiting.pop()
-        if type(item) is list:
-            waiting += reversed(item)
-        elif type(item) is dict:
-            things.append(item)
-            waiting += [item.get("mainEntity"), item.get("@graph")]
-    return things
-
-
-def types_of(thing: dict[str, Any]) -> list[str]:
-    stated = thing.get("@type")
-    return [name for name in (stated if type(stated) is list else [stated]) if type(name) is str]
-
-
-def documents(page: Page, name: str) -> Iterator[Any]:
-    """The page's documents of this name, in page order."""
+def document(page: Page, name: str, number: int) -> Any:
+    """One of the page's documents of this name, counted from 0; None if it has no more."""
     if name.startswith(LINKED):
-        kind = name[len(LINKED) :]
-        return (thing for thing in page.view(LinkedData) if kind in types_of(thing))
+        return page.view(LinkedData).thing(name[len(LINKED) :], number)
     known = page.view(_script_documents)
     if name not in known:
         holding = b"json" if name == UNNAMED else name.lstrip("#").encode()
-        bodies = (body for found, body in _named_scripts(page, holding) if found == name)
+        search = scripts_marked if name == UNNAMED or name.startswith("#") else scripts
+        bodies = (body for found, body in _named_scripts(search(page.utf8, holding)) if found == name)
         known[name] = [data for data in map(parse_json, bodies) if data is not None]
-    return iter(known[name])
+    return known[name][number] if number < len(known[name]) else None
 
 
-def document_names(page: Page) -> list[str]:
-    linked = [LINKED + kind for thing in page.view(LinkedData) for kind in types_of(thing)[:1]]
-    return list(dict.fromkeys([*linked, *(name for name, _ in _named_scripts(page, b""))]))
+def documents(page: Page) -> Iterator[tuple[str, int, Any]]:
+    """All of the page's documents, with their names and numbers."""
+    scripted = dict.fromkeys(name for name, _ in _named_scripts(scripts(page.utf8)))
+    for name in (*(LINKED + kind for kind in page.view(LinkedData).types()), *scripted):
+        number = 0
+        while (data := document(page, name, number)) is not None:
+            yield name, number, data
+            number += 1
 
 
 def _script_documents(page: Page) -> dict[str, list[Any]]:
     return {}
 
 
-def _named_scripts(page: Page, holding: bytes) -> Iterator[tuple[str, bytes]]:
-    for tag, body in scripts(page, holding):
+def _named_scripts(found: Iterator[Script]) -> Iterator[tuple[str, bytes]]:
+    for tag, body in found:
         if _LINKED_TYPE in tag:
             continue
         if b"json" in tag:
@@ -129,7 +143,7 @@ def _named_scripts(page: Page, holding: bytes) -> Iterator[tuple[str, bytes]]:
 
 def leaves(data: Any, path: Path, linked: LinkedData | None = None, hops: int = 1) -> Iterator[tuple[Path, Any]]:
     """Every string and number in a document with its path, following references `hops` deep."""
-    if len(path) > _DEEPEST:
+    if len(path) > DEEPEST:
         return
     if type(data) is dict:
         target = linked.follow(data) if linked and hops else data

@@ -8,7 +8,7 @@ import msgspec
 from unweave.errors import InputError
 from unweave.page.attributes import attribute_of
 from unweave.page.dom import Element, Run, Scope, parent_of
-from unweave.page.embedded import LinkedData, Path, documents, parse_json, scalar_text
+from unweave.page.embedded import LinkedData, Path, document, parse_json, scalar_text
 from unweave.page.page import Page
 from unweave.page.text import lines_of, plain_text
 
@@ -98,10 +98,10 @@ def json_at(page: Page, mention: Mention, depth: int | None = None) -> Any:
     """The JSON value at a mention's path, or at the first `depth` steps of it."""
     data: Any
     if isinstance(mention.node, Element):
-        data = [parse_json(mention.node.attr(mention.attribute) or "")]
+        data = parse_json(mention.node.attr(mention.attribute) or "")
     else:
-        data = list(documents(page, str(mention.path[0])))
-    for key in mention.path[1:depth]:
+        data = document(page, str(mention.path[0]), int(mention.path[1]))
+    for key in mention.path[2:depth]:
         data = data[key]
         if type(data) is dict:
             data = page.view(LinkedData).follow(data)

@@ -29,7 +29,7 @@ class Outline:
     def __init__(self, page: Page) -> None:
         self.texts: list[Text] = []
         self._pieces: dict[Node, tuple[int, int]] = {}
-        self._hidden = set(page.root.select(HIDDEN))
+        self._hidden = {element for element in page.root.select(HIDDEN) if element.tag != "body"}
         self._code = set(page.root.select(CODE))
         self._waiting = [page.root]
         self._visit(self._waiting.pop())

@@ -1,6 +1,6 @@
 """A page is a value: its markup, and views of it that are made when first needed."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from typing import Any, TypeVar
 
@@ -8,7 +8,7 @@ from turbohtml.detect import detect
 
 from unweave import limits
 from unweave.errors import InputError
-from unweave.page.dom import Document, Element, parse
+from unweave.page.dom import Document, Element, Scope, parse
 
 View = TypeVar("View")
 
@@ -18,7 +18,7 @@ _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 class Page:
     """One page of a site. `name` is what messages and output call it: its path or URL."""
 
-    __slots__ = ("_tree", "_utf8", "_views", "charset", "markup", "name", "url")
+    __slots__ = ("_root", "_tree", "_utf8", "_views", "charset", "markup", "name", "url")
 
     def __init__(
         self, markup: bytes | str, url: str | None = None, charset: str | None = None, *, name: str | None = None
@@ -36,6 +36,7 @@ class Page:
         self.charset = charset
         self._utf8: bytes | None = None
         self._tree: Document | None = None
+        self._root: Element | None = None
         self._views: dict[Any, Any] = {}
 
     def __repr__(self) -> str:
@@ -64,9 +65,23 @@ class Page:
 
     @property
     def root(self) -> Element:
-        root = self.tree.root
-        assert root is not None  # the parser supplies <html> for any input
-        return root
+        if self._root is None:
+            self._root = self.tree.root
+            assert self._root is not None  # the parser supplies <html> for any input
+        return self._root
+
+    @property
+    def is_parsed(self) -> bool:
+        return self._tree is not None
+
+    @property
+    def stated_url(self) -> str | None:
+        """The address that the page gives for itself."""
+        stated = self.root.select_one('link[rel="canonical"][href^="http"], meta[property="og:url"][content^="http"]')
+        return (stated.attr("href") or stated.attr("content")) if stated else None
+
+    def vouch(self, places: Sequence[Scope]) -> None:
+        """Locators show each place that they pass, so that a part of a page can object if one is not complete."""
 
     @property
     def base_url(self) -> str:
@@ -109,8 +124,4 @@ def _source(page: Page) -> str:
 
 
 def _base_url(page: Page) -> str:
-    address = page.url
-    if not address:
-        stated = page.root.select_one('link[rel="canonical"][href^="http"], meta[property="og:url"][content^="http"]')
-        address = (stated.attr("href") or stated.attr("content")) if stated else None
-    return page.tree.base_url(address or "")
+    return page.tree.base_url(page.url or page.stated_url or "")

@@ -3,32 +3,47 @@
 import re
 from collections.abc import Iterator
 
-from unweave.page.page import Page
+from unweave.page.scanning import REST_OF_TAG, find_in_tags, is_inert
 
-# Inside a comment or one of these elements, "<script" is only text.
-_OPENER = re.compile(rb"<(?:!--|(script|style|textarea|title|xmp|iframe|noembed|noframes)(?=[\s/>]))", re.IGNORECASE)
-_REST_OF_TAG = re.compile(rb"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?+)*+>""")
-_COMMENT_END = re.compile(rb"--!?>")
+_OPENER = re.compile(rb"<script(?=[\s/>])", re.IGNORECASE)
+_CLOSER = re.compile(rb"</script[\s/>]", re.IGNORECASE)
+
+Script = tuple[bytes, bytes]
+"""Its attributes and its body."""
 
 
-def scripts(page: Page, holding: bytes = b"") -> Iterator[tuple[bytes, bytes]]:
-    """Each script's attributes and body. With `holding`, only the scripts that hold that text in either."""
-    source, position = page.utf8, 0
-    wanted = source.find(holding)
-    while wanted >= 0 and (opener := _OPENER.search(source, position)):
-        if opener[1] is None:
-            closer = _COMMENT_END.search(source, opener.start() + 2)
-            position = closer.end() if closer else len(source)
-        else:
-            name = opener[1].lower()
-            tag = _REST_OF_TAG.match(source, opener.end())
-            if tag is None:
+def scripts_marked(source: bytes, mark: bytes) -> Iterator[Script]:
+    """The scripts that have this text among their attributes."""
+    position = 0
+    while (found := find_in_tags(source, mark, position)) >= 0:
+        opener = _OPENER.match(source, max(source.rfind(b"<", 0, found), 0))
+        script, position = _script_at(source, opener) if opener else (None, found)
+        if script and mark in script[0]:
+            yield script
+        position = max(position, found + 1)
+
+
+def scripts(source: bytes, holding: bytes = b"") -> Iterator[Script]:
+    """The scripts that have this text among their attributes or in their body."""
+    position = 0
+    while (wanted := source.find(holding, position)) >= 0:
+        while position <= wanted:
+            opener = _OPENER.search(source, position)
+            if opener is None:
                 return
-            closer = re.compile(rb"</" + name + rb"[\s/>]", re.IGNORECASE).search(source, tag.end())
-            position = closer.start() if closer else len(source)
-            if wanted < opener.start():
-                wanted = source.find(holding, opener.start())
-            if name == b"script" and 0 <= wanted < position:
-                yield tag[0], source[tag.end() : position]
-        if wanted < position:
-            wanted = source.find(holding, position)
+            script, position = _script_at(source, opener, wanted)
+            if script and (holding in script[0] or holding in script[1]):
+                yield script
+
+
+def _script_at(source: bytes, opener: re.Match[bytes], after: int = 0) -> tuple[Script | None, int]:
+    """The script that opens here, unless it ends before `after` or is commented out, and where it ends."""
+    tag = REST_OF_TAG.match(source, opener.end())
+    if tag is None:
+        return None, len(source) + 1
+    end = source.find(b"<", tag.end())
+    closer = _CLOSER.search(source, end) if end >= 0 else None
+    end = closer.start() if closer else len(source)
+    if end < after:
+        return None, end
+    return (None, tag.end()) if is_inert(source, opener.start()) else ((tag[0], source[tag.end() : end]), end)

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import accumulate, islice
 
 from unweave.page.attributes import URL_ATTRIBUTES, attribute_of, is_absolute, resolve
-from unweave.page.embedded import LINKED, LinkedData, document_names, documents, leaves, parse_json, scalar_text
+from unweave.page.embedded import LINKED, LinkedData, documents, leaves, parse_json, scalar_text
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline, folded_offsets, unfolded_span
 from unweave.page.page import Page
@@ -85,11 +85,9 @@ class Finder:
     @cached_property
     def json(self) -> "Places":
         page, found = self.page, []
-        for name in document_names(page):
+        for name, number, data in documents(page):
             linked = page.view(LinkedData) if name.startswith(LINKED) else None
-            for number, data in enumerate(documents(page, name)):
-                for path, value in leaves(data, (name, number), linked):
-                    found.append(Mention(scalar_text(value), path=path))
+            found += [Mention(scalar_text(value), path=path) for path, value in leaves(data, (name, number), linked)]
         for holder in self.attributes.mentions:
             if holder.text.startswith(('{"', '[{"', '["')):
                 for path, value in leaves(parse_json(holder.text), ("", 0)):

@@ -81,6 +81,8 @@ def _collect(scope: Scope, left_out: set[Element], before: dict[Element, str], p
 
 def tidy(text: str) -> str:
     """Collapse white space, and drop the characters that take no room."""
+    if text.isprintable() and "  " not in text:  # of all white space, only the plain space counts as printable
+        return text.strip()
     if not text.isascii():
         for mark in _INVISIBLE:
             text = text.replace(mark, "")
@@ -116,8 +118,10 @@ def label_key(text: str) -> str:
 
 
 def is_hidden(scope: Scope) -> bool:
+    """Sites hide their whole body until scripts have run, so that does not count."""
     element = scope.parent if type(scope) is Run else scope
-    return type(element) is Element and element.closest(HIDDEN) is not None
+    hider = element.closest(HIDDEN) if type(element) is Element else None
+    return hider is not None and hider.tag not in ("body", "html")
 
 
 def shorten(text: str, width: int = 80) -> str:

@@ -26,6 +26,9 @@ class Reader(Stored, frozen=True, kw_only=True):
     def add_matches(self, found: list[Match], page: Page, place: Mention, many: bool) -> None:
         """Add the values in `place`, whose text still has its line ends."""
         text = place.text
+        if self.cut is None and "\n" not in text and (not self.absolute or is_absolute(text)):
+            found.append(Match(place))
+            return
         for span in self.cut.spans(text) if self.cut else (None,):
             value = (text[span[0] : span[1]] if span else text).replace("\n", " ")
             if self.absolute and not is_absolute(value):
@@ -71,10 +74,7 @@ class Select(Reader, frozen=True, tag_field="kind", tag="select"):
                 text = texts[place] if place in texts else texts.setdefault(place, self.text(place))
             if not text or (not self.hidden and is_hidden(place)):
                 continue
-            if self.cut or self.absolute or "\n" in text:
-                self.add_matches(found, page, Mention(text, place, self.attribute), many)
-            else:
-                found.append(Match(Mention(text, place, self.attribute)))
+            self.add_matches(found, page, Mention(text, place, self.attribute), many)
             if found and not many:
                 break
         return found

@@ -14,7 +14,7 @@ from unweave.page.text import label_key, text_of
 from unweave.wrapper.cut import ordinal, quoted
 from unweave.wrapper.field import Stored
 
-_LONGEST_RAW_LABEL = 2000  # with its white space; spares reading the containers around a label
+_ELEMENTS_IN_A_LABEL = 20
 
 
 class _Step(Stored, frozen=True, tag_field="go", tag=str.lower):
@@ -32,8 +32,8 @@ class Find(_Step, frozen=True):
     def apply(self, page: Page, scope: Scope) -> Sequence[Scope]:
         if self.label:
             word, key = label_parts(self.label)
-            near = [e for e in scope.select(self.css) if word in (raw := e.text) and len(raw) < _LONGEST_RAW_LABEL]
-            found = [element for element in near if label_key(text_of(element)) == key]
+            near = [e for e in scope.select(self.css) if word in e.text]
+            found = [element for element in near if _reads(element, self.label, key)]
         elif self.index == 0:
             first = scope.select_one(self.css)
             return [] if first is None else [first]
@@ -51,6 +51,13 @@ def label_parts(label: str) -> tuple[str, str]:
     """A word that any element with this label holds as it is, and the label's key."""
     words = "".join(character if character.isalnum() else " " for character in label).split()
     return max(words, key=len, default="").removesuffix("s"), label_key(label)
+
+
+def _reads(element: Element, label: str, key: str) -> bool:
+    if next(islice(element.iter_elements(), _ELEMENTS_IN_A_LABEL, None), None) is not None:
+        return False  # a container around the label, and slow to read
+    text = text_of(element)
+    return text == label or label_key(text) == key
 
 
 class Child(_Step, frozen=True):
@@ -195,6 +202,7 @@ def locate(steps: Steps, page: Page, scope: Scope) -> Sequence[Scope]:
             found = step.apply(page, found[0])
         else:
             found = list(dict.fromkeys(place for start in found for place in step.apply(page, start)))
+        page.vouch(found)
     return found
 
 

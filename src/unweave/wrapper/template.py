@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping, Sized
 
+from unweave.page.scanning import find_in_tags
 from unweave.wrapper.field import Stored
 
 _HEADLINE = re.compile(rb"<(?:title|h1)\b[^<>]{0,300}>\s*([^<]{0,120})<", re.IGNORECASE)
@@ -18,14 +19,20 @@ _REFUSAL = re.compile(
 class Template(Stored, frozen=True):
     """What the pages of one design share. Landmarks are pieces of their source."""
 
+    site: str = ""
+    """The site's own host, which by itself shows that a page is the site's."""
     frame: tuple[str, ...] = ()
     """Landmarks from around the content, which tell the site from other sites. A page needs a quarter of them."""
     content: tuple[str, ...] = ()
     """Landmarks from around the values, which tell this kind of page from the site's others. It needs half."""
     telling: tuple[str, ...] = ()
     """Fields whose rules would hardly match by chance. A page that has most of them needs no content landmarks."""
+    ends: tuple[str, ...] = ()
+    """Landmarks that come soon after the last value. They only make extraction faster."""
 
     def frames(self, source: bytes) -> bool:
+        if self.site and find_in_tags(source, self.site.encode()) >= 0:
+            return True
         return _holds(source, self.frame, (len(self.frame) + 3) // 4)
 
     def is_filled(self, source: bytes, matches: Mapping[str, Sized]) -> bool:
@@ -52,5 +59,5 @@ def _holds(source: bytes, landmarks: tuple[str, ...], needed: int) -> bool:
     for landmark in landmarks:
         if needed <= 0:
             break
-        needed -= landmark.encode() in source
+        needed -= find_in_tags(source, landmark.encode()) >= 0
     return needed <= 0

@@ -1,6 +1,7 @@
 """A wrapper: the fields, their rules, and what fitting pages look like."""
 
 from collections.abc import Iterable
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -11,6 +12,7 @@ from unweave.page.page import Page
 from unweave.page.responses import as_page
 from unweave.wrapper import file
 from unweave.wrapper.field import Field, Match, Record, Rule, describe_rules, first_matches
+from unweave.wrapper.shortcut import Shortcut
 from unweave.wrapper.template import Template, is_refusal
 
 if TYPE_CHECKING:
@@ -48,23 +50,38 @@ class Wrapper:
 
     def extract(self, page: Any, force: bool = False) -> Record:
         """The page's record. If the page does not fit, every field is empty, unless `force`."""
-        return self.read(page, force).record
+        return self.skim(page, force).record
 
     def fits(self, page: Any) -> bool:
         """Whether this is a page of the kind that the wrapper was learned on."""
-        return self.read(page).fits
+        return self.skim(page).fits
 
     def may_be_of_site(self, page: Page) -> bool:
         """Whether a page has the site's frame and is no error page, whatever is in it."""
         return any(template.frames(page.utf8) for template in self.templates) and not is_refusal(page.utf8)
 
     def read(self, page: Any, force: bool = False) -> Reading:
+        """The record with its matches, whose mentions are places in the page's own tree."""
+        return self._read(as_page(page), force, None)
+
+    def skim(self, page: Any, force: bool = False) -> Reading:
+        """The same record as `read` gives, parsing no more of the page than it needs."""
         page = as_page(page)
+        return self._read(page, force, None if page.is_parsed else self._shortcut)
+
+    @cached_property
+    def _shortcut(self) -> Shortcut | None:
+        ends = dict.fromkeys(end for template in self.templates for end in template.ends)
+        return Shortcut(self.fields, list(ends)) if ends else None
+
+    def _read(self, page: Page, force: bool, shortcut: Shortcut | None) -> Reading:
         templates = [template for template in self.templates if template.frames(page.utf8)]
         fits = bool(templates) or not self.templates
         matches: dict[str, list[Match]] = {}
         if fits or force:
-            matches = {field.name: first_matches(field.rules, page, None, field) for field in self.fields}
+            matches = (shortcut and shortcut.matches(page)) or {
+                field.name: first_matches(field.rules, page, None, field) for field in self.fields
+            }
         if templates:
             fits = any(template.is_filled(page.utf8, matches) for template in templates)
         if not fits and not force:
@@ -79,7 +96,7 @@ class Wrapper:
 
         monitor = Monitor(self)
         for page in pages:
-            monitor.add(self.read(page, force=True))
+            monitor.add(self.skim(page, force=True))
         return monitor.report()
 
     def with_profile_of(self, pages: Iterable[Any]) -> "Wrapper":
@@ -88,7 +105,7 @@ class Wrapper:
 
         monitor = Monitor(self, thorough=True)
         for page in pages:
-            monitor.add(self.read(page))
+            monitor.add(self.skim(page))
         return Wrapper(monitor.profiled_fields(), self.templates, self.about)
 
     def describe(self) -> str:

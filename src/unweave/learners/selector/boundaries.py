@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from typing import Any
 
+from msgspec.structs import replace
+
 from unweave.labels import Label
 from unweave.learners.selector import costs
 from unweave.learners.selector.anchors import HEADINGS, anchored, within
@@ -56,7 +58,8 @@ def _json_rows(namer: Namer, page: Page, scope: Any, facts: list[list[Label]]) -
         for depth in range(skip, len(mention.path)):
             row = Mention("", mention.node, mention.attribute, mention.path[:depth])
             for cost, path in json_paths(namer, page, row, skip):
-                yield place_cost(mention) + cost, Json(start.document, start.find, start.attribute, path)
+                # A row that is a whole document has its like in other scripts.
+                yield place_cost(mention) + cost, replace(start, path=path, every=bool(start.document) and not path)
 
 
 def _clusters(page: Page, scope: Scope, facts: list[list[Label]]) -> list[tuple[float, list[Node]]]:

@@ -138,7 +138,9 @@ class Proposer:
             ways = self.ways_to(mention.element)[:8]
             starts = [(0.5 * cost, Json(find=steps, attribute=mention.attribute)) for cost, steps in ways]
         else:
-            starts = [(0.0, Json(document=str(mention.path[0])))] if self.scope == self.page.root else []
+            first = Json(document=str(mention.path[0]))
+            starts = [(0.0, first), *[(1.0, replace(first, every=True))] * self.many]
+            starts = starts if self.scope == self.page.root else []
         readings = self.readings(mention)
         for path_cost, path in json_paths(self.namer, self.page, mention, skip):
             for start_cost, start in starts:
@@ -184,7 +186,8 @@ class Proposer:
                 )
                 blocks += element.tag == "li" or 0.1 * (element.tag in BLOCKS)
             else:
-                extra = 0.5 * bool(level)
+                # The more text stands around a value, the more could get in a cut's way, and the slower it reads.
+                extra = 0.5 * bool(level) + min(1.0, 0.01 * (last - first - (end - start)))
                 readings = [(cost + _roundabout(mention, reading), reading) for cost, reading in readings]
             yield from _crossed(self.ways_to(element), readings, extra) if readings else ()
         if isinstance(scope, Run) and inside:

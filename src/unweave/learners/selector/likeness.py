@@ -151,4 +151,7 @@ def _overlap(one: frozenset[str], other: frozenset[str]) -> float:
 
 
 def _json_route(mention: Mention) -> tuple[str | int, ...]:
-    return (*mention.path[:2], *(key for key in mention.path[2:] if isinstance(key, str)))
+    return (
+        *mention.path[: 2 if len(mention.path) > 2 else 1],
+        *(key for key in mention.path[2:] if isinstance(key, str)),
+    )

@@ -1,0 +1,53 @@
+"""Extraction from bytes to record on one core, beside hand-written scrapers in Parsel and frostwork.
+
+    python benchmarks/extraction.py CORPUS
+
+Needs `pip install frostwork`. For the two large sites the scrapers are in rivals.py. For each of the `recipes` sites
+one is made from the learned wrapper, to read the same places. A ratio above 1 means that unweave is faster.
+"""
+
+import sys
+from pathlib import Path
+from statistics import geometric_mean, median
+
+import turbohtml
+from corpus import examples, seconds_a_page, sites, sources
+from rivals import HAND_WRITTEN, translated, with_frostwork, with_parsel
+
+import unweave
+
+
+def main(corpus):
+    ratios = []
+    for name, scraper in HAND_WRITTEN.items():
+        site = Path(corpus) / "detail" / name
+        wrapper, pages = unweave.learn(examples(site)), sources(site, 200)
+        scrapers = {
+            "unweave": lambda source, wrapper=wrapper: wrapper.extract(unweave.Page(source)),
+            "frostwork": with_frostwork(*scraper),
+            "parsel": with_parsel(*scraper),
+            "bare parse": lambda source: turbohtml.parse(source, detect_encoding=True, positions=False),
+        }
+        same = sum(scrapers["unweave"](page) == scrapers["frostwork"](page) for page in pages)
+        times = seconds_a_page(scrapers, pages, rounds=7)
+        ratios.append(times["frostwork"] / times["unweave"])
+        shown = (f"{who} {time * 1e6:.0f} µs ({time / times['unweave']:.2f}x)" for who, time in times.items())
+        print(f"{name}: {', '.join(shown)}; same record as frostwork on {same} of {len(pages)} pages")
+    recipes = []
+    for site in sites(corpus, "recipes"):
+        wrapper, pages = unweave.learn(examples(site)), sources(site)
+        scrapers = {
+            "unweave": lambda source, wrapper=wrapper: wrapper.extract(unweave.Page(source)),
+            "frostwork": with_frostwork(*translated(wrapper, pages[0])),
+        }
+        times = seconds_a_page(scrapers, pages * 3, rounds=5)
+        recipes.append((times["frostwork"] / times["unweave"], times["unweave"], times["frostwork"]))
+    mean = geometric_mean(ratio for ratio, _, _ in recipes)
+    ours, theirs = (median(row[column] for row in recipes) * 1e6 for column in (1, 2))
+    print(f"recipes: median unweave {ours:.0f} µs, frostwork {theirs:.0f} µs; geometric mean {mean:.2f}x")
+    print(f"against frostwork, the three groups alike: {geometric_mean([*ratios, mean]):.2f}x")
+    print(f"against frostwork, all sites alike: {geometric_mean([*ratios, *(row[0] for row in recipes)]):.2f}x")
+
+
+if __name__ == "__main__":
+    main(sys.argv[1])
