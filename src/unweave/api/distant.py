@@ -22,6 +22,8 @@ from unweave.wrapper.field import Field, first_matches
 from unweave.wrapper.wrapper import Notice, Wrapper
 
 MOST_PAGES = 5000
+_PROFILED_PAGES = 48
+_SURE = 0.38  # a field this well supported may share its text: a make is rightly inside its model's name
 METHODS = ("auto", "selector", "vote", "forest")
 
 
@@ -98,7 +100,7 @@ def learn_noisily(
 def _learn_one(field: Field, lessons: Sequence[Lesson], method: str) -> tuple[Field, float]:
     if method in ("auto", "selector"):
         choice = noisy.choose(field, lessons)
-        about = {"method": "selector", "confidence": f"{1 - exp(-5 * choice.support):.2f}"}
+        about = {"method": "selector", "confidence": f"{1 - exp(-6 * choice.support):.2f}"}
         return replace(choice.field, about=field.about | about), choice.support
     if method == "vote":
         field = replace(field, many=vote.is_list(field, lessons))
@@ -124,9 +126,6 @@ def _settle_disputes(
             theirs |= mine
 
 
-_SURE = 0.45  # a make is rightly inside its model's name
-
-
 def _ranges(field: Field, lessons: Sequence[Lesson]) -> list[set[tuple[int, int]]]:
     found = [(lesson.page.view(Outline), first_matches(field.rules, lesson.page, None, field)) for lesson in lessons]
     return [{outline.range_of(m.mention) for m in matches if m.mention.in_text} for outline, matches in found]
@@ -148,7 +147,7 @@ def _without(lesson: Lesson, taken: set[tuple[int, int]]) -> Lesson:
 
 def finish(outcome: Outcome, pages: Sequence[Page], about: dict[str, str]) -> Wrapper:
     """A wrapper that fits the pages on which its rules find much, with a notice for each field that was left out."""
-    fields = list(outcome.fields.values())
+    fields, pages = list(outcome.fields.values()), sample_pages(pages, _PROFILED_PAGES)
     filled = [sum(bool(first_matches(field.rules, page, None, field)) for field in fields) for page in pages]
     trusted = [page for page, count in zip(pages, filled) if 2 * count > max(filled)]
     wrapper = assemble(fields, trusted or pages)

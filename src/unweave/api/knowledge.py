@@ -36,7 +36,7 @@ __all__ = [
     "read_dictionary",
 ]
 
-_LINKED_PAGES = {"auto": 36, "selector": 36, "forest": 80, "vote": 36}
+_LINKED_PAGES = {"auto": 36, "selector": 36, "forest": 50, "vote": 36}
 _OTHER_PAGES = 12
 _LINKED_ROWS = 60
 

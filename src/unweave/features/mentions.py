@@ -13,7 +13,7 @@ from unweave.page.text import fold, label_key
 
 _CONTEXT = 24
 _LONGEST_REMEMBERED = 40
-_GATE_TAGS = 2
+_GATE_TAGS = 4
 _POSITIONS = ("position", "position_from_end", "line_number")
 
 

@@ -105,7 +105,8 @@ class Reconciler:
         return not listed and property_of(self.knowledge, cell.path).functional
 
     def _nearest(self, held: list[Value], cell: _Cell) -> tuple[float, Value | None]:
-        kind, spellings = property_of(self.knowledge, cell.path).kind, self.knowledge.spellings
+        described = property_of(self.knowledge, cell.path)
+        kind, spellings = described.kind, described.spellings
         scored = ((closeness(text, cell.text, kind), value) for value in held for text in spellings(value))
         return max(scored, key=lambda entry: entry[0], default=(0.0, None))
 
@@ -128,7 +129,7 @@ class Reconciler:
                 described = property_of(self.knowledge, cell.path)
                 if score >= NEAR:
                     agreed.add(cell.path)
-                    identified |= score == 1 and described.identifying and len(cell.text) >= 8
+                    identified |= score > 0.9 and described.identifying and len(cell.text) >= 8
                 conflicts += score < NEAR and self._single(cell)
         if named:
             is_namesake = not identified and conflicts >= 2 and conflicts > 2 * len(agreed)

@@ -9,6 +9,7 @@ from rapidfuzz.fuzz import ratio
 
 from unweave.features.targets import AMOUNTS, is_year
 from unweave.knowledge.keys import key_of, keys_of, words_of
+from unweave.page.text import fold
 from unweave.values.comparing import Value, agree, readings
 from unweave.values.dates import Date
 from unweave.values.recognizers import TEXT, find, find_all, kind_of
@@ -59,14 +60,14 @@ def meanings(text: str, kind: str) -> tuple[Value, ...]:
     if kind == "measure":
         return tuple(readings(text, kind) or readings(text, "number"))
     if kind in AMOUNTS:
-        text = text.partition(" (")[0]
+        return tuple(readings(text.partition(" (")[0], kind))
     return tuple(readings(text, kind) or [value for part in find(text, kind) for value in readings(part.text, kind)])
 
 
 def closeness(known: str, shown: str, kind: str) -> float:
     """1 for the same value, less for a vaguer, a nearby or a partly worded one, and 0 for another."""
     if key_of(known) == key_of(shown) and (kind not in AMOUNTS or known.count("-") == shown.count("-")):
-        return 1.0
+        return 1.0 if kind != TEXT or fold(known) == fold(shown) else 0.95
     mine, theirs = meanings(known, kind), meanings(shown, kind)
     if not (mine and theirs):
         return _wording(known, shown)

@@ -1,5 +1,6 @@
 """What the known values of a property say about it: their kind, their range, and how many a subject has."""
 
+from collections import Counter
 from functools import cached_property
 from statistics import mode, quantiles
 
@@ -25,7 +26,21 @@ class Property:
     @cached_property
     def texts(self) -> list[str]:
         """Every spelling of every value, once."""
-        return list(dict.fromkeys(text for value in self.values for text in self.knowledge.spellings(value)))
+        return list(dict.fromkeys(text for value in dict.fromkeys(self.values) for text in self.spellings(value)))
+
+    def spellings(self, value: Value) -> list[str]:
+        return [self._unlabelled(text) for text in self.knowledge.spellings(value)]
+
+    def _unlabelled(self, text: str) -> str:
+        label, _, rest = text.partition(": ")
+        return rest if rest and label in self._labels else text
+
+    @cached_property
+    def _labels(self) -> set[str]:
+        """Scraped knowledge may have kept its source's label in many values: "Publisher: Acme"."""
+        texts = {self.knowledge.shown(value) for value in self.values}
+        counts = Counter(text.partition(": ")[0] for text in texts if ": " in text[:30])
+        return {label for label, count in counts.items() if count >= max(5, 0.02 * len(texts))}
 
     @cached_property
     def kind(self) -> str:
@@ -54,7 +69,7 @@ class Property:
     def by_key(self) -> dict[str, list[Value]]:
         found: dict[str, list[Value]] = {}
         for value in dict.fromkeys(self.values):
-            for key in {key_of(text) for text in self.knowledge.spellings(value)}:
+            for key in {key_of(text) for text in self.spellings(value)}:
                 found.setdefault(key, []).append(value)
         return found
 

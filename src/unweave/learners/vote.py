@@ -3,7 +3,7 @@
 import random
 import re
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from unweave.errors import LearningError
@@ -20,9 +20,11 @@ from unweave.wrapper.steps import XPath
 
 RUNS = 9
 _SAMPLED = 0.7
+_VOTE = 0.5  # what the votes of all pages weigh, beside a dictionary score of at most 2
 _INDEX = re.compile(r"\[\d+\]")
 _PLAIN_TAG = re.compile(r"/([^/\[]*[^\w/\[-][^/\[]*)\[")
 _LIST_LEVELS = 3
+_MOST_PATTERNS = 4
 _KEEP_BREAKS = ":not(br)"
 
 
@@ -42,6 +44,10 @@ class _Ballot:
         matched = {paths[at]: key for at, key in numbers.items() if at < len(texts) and fold(texts[at].text) == key}
         return cls(dict(zip(paths, texts)), matched)
 
+    def like(self, path: str) -> "_Ballot":
+        tags = _INDEX.sub("", path)
+        return _Ballot(self.passages, {at: key for at, key in self.matched.items() if _INDEX.sub("", at) == tags})
+
     def votes(self) -> list[str]:
         """The XPaths of the match that the page repeats most."""
         repeats = Counter(self.matched.values())
@@ -54,8 +60,21 @@ def learn_field(field: Field, lessons: Sequence[Lesson], pages: Sequence[Page] =
         raise LearningError(f"The vote method cannot learn rows, as {field.name} has. Use another method.")
     ballots = [_Ballot.of(lesson, field.name) for lesson in lessons]
     winner = _reliable_winner(field, ballots)
-    shown = next(ballot.passages[winner] for ballot in ballots if winner in ballot.matched)
-    return Learned((_rule(_merged(winner, ballots) if field.many else winner, shown),))
+    rules = []
+    for path in _with_variants(winner, ballots):
+        shown = next(ballot.passages[path] for ballot in ballots if path in ballot.matched)
+        rules.append(_rule(_merged(path, ballots) if field.many else path, shown))
+    return Learned(tuple(dict.fromkeys(rules)))
+
+
+def _with_variants(winner: str, ballots: list[_Ballot]) -> Iterator[str]:
+    """The winner, then for the pages that lack it, their own winner among the XPaths equal to it but for indices."""
+    path: str | None = winner
+    for _ in range(_MOST_PATTERNS):
+        if path is not None:
+            yield path
+            ballots = [ballot.like(winner) for ballot in ballots if path not in ballot.passages]
+            path = _winner(ballots)
 
 
 def is_list(field: Field, lessons: Sequence[Lesson]) -> bool:
@@ -79,8 +98,13 @@ def _reliable_winner(field: Field, ballots: list[_Ballot]) -> str:
 
 def _winner(ballots: list[_Ballot]) -> str | None:
     votes = Counter(path for ballot in ballots for path in ballot.votes())
-    leaders = [path for path, count in votes.items() if 2 * count >= max(votes.values())]
-    return max(leaders, key=lambda path: (_dictionary_score(path, ballots), votes[path]), default=None)
+    matches = Counter(path for ballot in ballots for path in ballot.matched)
+    scores = {
+        path: _dictionary_score(path, ballots) + _VOTE * votes[path] / len(ballots)
+        for path, count in matches.items()
+        if votes[path] or count > 1
+    }
+    return max(scores, key=scores.__getitem__, default=None)
 
 
 def _dictionary_score(path: str, ballots: list[_Ballot]) -> float:

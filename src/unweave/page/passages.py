@@ -3,7 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import msgspec
 
@@ -45,8 +45,8 @@ class Passage(msgspec.Struct, eq=False):
         return bool(self.edges)
 
     @property
-    def tags(self) -> list[str]:
-        return self.place.partition(".")[0].split("/")
+    def tags(self) -> tuple[str, ...]:
+        return _tags_of(self.place)
 
     def range_of(self, span: Span) -> Span:
         if span == (0, len(self.text)):
@@ -122,6 +122,11 @@ class Passages:
             parent = parent_of(element)
             self._tags[element] = ("" if parent is None else self._tags_to(parent)) + "/" + element.tag
         return self._tags[element]
+
+
+@lru_cache(maxsize=4096)
+def _tags_of(place: str) -> tuple[str, ...]:
+    return tuple(place.partition(".")[0].split("/"))
 
 
 def _inline(first: Passage, second: Passage) -> bool:

@@ -52,17 +52,19 @@ class Forest(Stored, frozen=True, tag_field="kind", tag="forest"):
             raise ValueError("a forest needs trees, which test only the features that it lists")
 
     def matches(self, page: Page, scope: Any, field: Field) -> list[Match]:
+        return [Match(target.mention, round(chance, 3)) for target, chance in self.best(page, scope, field.many)]
+
+    def best(self, page: Page, scope: Any, many: bool) -> list[tuple[Target, float]]:
         """The best mention of each value, the longer of two that overlap, and only the best value unless `many`."""
         scored = [(chance, target) for target, chance in self._scored(page, scope).items() if chance >= self.threshold]
-        kept: dict[str, tuple[float, Target]] = {}
+        kept: dict[str, tuple[Target, float]] = {}
         taken: set[int] = set()
         for chance, target in sorted(scored, key=lambda entry: (-round(entry[0], 2), -len(entry[1].text))):
             covered = range(*target.range)
-            if fold(target.text) not in kept and taken.isdisjoint(covered) and (field.many or not kept):
-                kept[fold(target.text)] = (chance, target)
+            if fold(target.text) not in kept and taken.isdisjoint(covered) and (many or not kept):
+                kept[fold(target.text)] = (target, chance)
                 taken.update(covered)
-        in_order = sorted(kept.values(), key=lambda entry: entry[1].range)
-        return [Match(target.mention, round(chance, 3)) for chance, target in in_order]
+        return sorted(kept.values(), key=lambda entry: entry[0].range)
 
     def _scored(self, page: Page, scope: Any) -> dict[Target, float]:
         numbers = {name: number for number, name in enumerate(self.features)}

@@ -17,7 +17,8 @@ from unweave.wrapper.field import Field
 from unweave.wrapper.forest import Forest
 from unweave.wrapper.rows import Rows
 
-THRESHOLD = 0.4
+THRESHOLD = 0.2  # a single value has also had to beat all others on its page
+LIST_THRESHOLD = 0.4
 _UNLABELLED = -0.3
 
 
@@ -59,7 +60,16 @@ def _forest(field: Field, path: FieldPath, lessons: Sequence[Lesson], reweight: 
         if gate_of(target) in gates
     ]
     features, trees = train(instances, ROUNDS if reweight else 0)
-    return Forest(tuple(sorted(gates)), features, trees, kind, THRESHOLD)
+    forest = Forest(tuple(sorted(gates)), features, trees, kind, LIST_THRESHOLD if field.many else THRESHOLD)
+    return _narrowed(forest, field, lessons) if len(path) == 1 else forest
+
+
+def _narrowed(forest: Forest, field: Field, lessons: Sequence[Lesson]) -> Forest:
+    """Only the gates that the finished forest takes values from stay, which spares describing the other texts."""
+    gates = {gate_of(target) for lesson in lessons for target, _ in forest.best(lesson.page, None, field.many)}
+    if not gates:
+        raise LearningError(f"The forest for {field.name} is sure of no value, even on the pages that it learned from.")
+    return replace(forest, gates=tuple(sorted(gates)))
 
 
 def _kind_of(labels: list[list[Label]]) -> str:

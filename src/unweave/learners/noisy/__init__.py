@@ -13,7 +13,7 @@ from unweave.learners.noisy.search import Trial, best_trial
 from unweave.page.page import Page
 from unweave.wrapper.field import Field, Rule
 
-ENOUGH_SUPPORT = 0.11
+ENOUGH_SUPPORT = 0.095
 _WORTH_A_LIST = 0.02
 
 
@@ -36,7 +36,7 @@ def choose(field: Field, lessons: Sequence[Lesson], settle_many: bool = True) ->
         raise LearningError(f"{field.name} has rows, which cannot be learned from noisy labels.")
     sheets, one = [Sheet(lesson, field.name) for lesson in lessons], replace(field, many=False)
     single = best_trial(one, sheets)
-    support = single.quality * (len(single.found) / len(sheets)) ** 0.25 if single else 0.0
+    support = single.quality * (len(single.found) / len(sheets)) ** 0.4 if single else 0.0
     if single is None or support < ENOUGH_SUPPORT or len(single.found) < min(2, len(sheets)):
         raise LearningError(f"No place on the pages shows {field.name} often enough.")
     if field.many or settle_many:

@@ -25,6 +25,7 @@ class Sheet:
         for label in self.labels:
             if not label.mention.in_text:
                 self._others[self.outline.place(label.mention)] = label.weight
+        self.only_text = not self._others
         self._located: dict[Steps, Sequence[Scope]] = {}
 
     @property

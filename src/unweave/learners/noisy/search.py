@@ -1,8 +1,11 @@
 """Finding the one-value rule that the labels support best."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
+
+from msgspec.structs import replace
 
 from unweave.labels import Label
 from unweave.learners.noisy.judge import Sheet
@@ -15,9 +18,12 @@ from unweave.wrapper.field import Field
 
 _SLOTS = 7
 _MENTIONS_A_SLOT = 2
-_TRIED_A_MENTION = 500
-_KEPT_A_MENTION = 40
+_TRIED_A_MENTION = 800
+_KEPT_A_MENTION = 60
+_KEPT_A_CUT = 8
 _HEAT_PAGES = 8
+_ASSUMED = 0.4
+_UP_TO_A_REMARK = r"^[^;(|\[\n]+"
 _FINALISTS = 60
 _COST = 0.012  # the share of its support that a rule loses for each point of expected fragility
 _UNSUPPORTED = 0.25  # of the usual support, lost for each value that no label speaks for
@@ -63,6 +69,10 @@ def _varied(ranked: list[Trial]) -> list[Trial]:
 def run(candidate: Candidate, field: Field, sheets: Sequence[Sheet]) -> Trial:
     found = {sheet: matches[0].mention for sheet in sheets if (matches := sheet.read(candidate.rule, field))}
     qualities = [sheet.quality(mention) for sheet, mention in found.items()]
+    # Teachers label attributes and JSON only where they know the value, so elsewhere those get the benefit of the doubt.
+    unjudged = [not mention.in_text and sheet.only_text for sheet, mention in found.items()]
+    assumed = _ASSUMED * sum(qualities) / max(unjudged.count(False), 0.3 * len(found), 1)
+    qualities = [assumed if silent else quality for quality, silent in zip(qualities, unjudged)]
     usual = sum(qualities) / max(len(qualities), 1)
     support = sum(qualities) - _UNSUPPORTED * usual * sum(quality < 0.15 * usual for quality in qualities)
     score = support / len(sheets) * max(1 - _COST * candidate.cost, 0.5)
@@ -82,13 +92,29 @@ def reading(sheet: Sheet, mention: Mention, field: Field) -> list[Candidate]:
     """The cheapest rules that give this mention on its own page."""
     if mention.in_text:
         mention = sheet.outline.mention(*sheet.range_of(mention)) or mention
-    kept = []
-    for candidate in candidates(sheet.page, mention, field)[:_TRIED_A_MENTION]:
-        if any(match.mention.text == mention.text for match in sheet.read(candidate.rule, field)):
+    kept, by_cut = [], Counter[object]()
+    for candidate in islice(_with_remarks(candidates(sheet.page, mention, field)), _TRIED_A_MENTION):
+        cut = candidate.rule.cut
+        if by_cut[cut] < (_KEPT_A_CUT if cut else _KEPT_A_MENTION * 2 // 3) and _gives(
+            sheet, candidate, field, mention
+        ):
             kept.append(candidate)
+            by_cut[cut] += 1
             if len(kept) == _KEPT_A_MENTION:
                 break
     return kept
+
+
+def _gives(sheet: Sheet, candidate: Candidate, field: Field, mention: Mention) -> bool:
+    return any(match.mention.text == mention.text for match in sheet.read(candidate.rule, field))
+
+
+def _with_remarks(found: list[Candidate]) -> Iterator[Candidate]:
+    """A remark after a value may open with one mark on this page and another on the next."""
+    for cost, rule in found:
+        yield Candidate(cost, rule)
+        if rule.cut and rule.cut.before.strip() in (";", "(", "|", "[") and not (rule.cut.pattern or rule.cut.split):
+            yield Candidate(cost + 0.5, replace(rule, cut=replace(rule.cut, before="", pattern=_UP_TO_A_REMARK)))
 
 
 def _starting_points(sheets: Sequence[Sheet]) -> Iterator[tuple[Sheet, Mention]]:

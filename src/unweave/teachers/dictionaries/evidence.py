@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from math import log
 
 from unweave.features.targets import Target, targets
@@ -21,7 +21,9 @@ from unweave.values.recognizers import TEXT, kind_of
 LISTED = 0.5
 _INSIDE = 0.3  # an entry among other words
 _ALIKE = 0.3
-_HINT = 0.4
+_HINT = 0.5
+_OWN_WORD = 0.01
+_LABEL_START = re.compile(r"[|·•;]")
 _FAINTEST = 0.02
 _TELLING_KINDS = ("phone", "url", "email", "isbn")  # a page's only date may be any date, but a phone is a phone
 _SUBJECT_WORDS = frozenset({"name", "title", "model", "headline", "label"})
@@ -57,36 +59,53 @@ class Evidence:
     def clues(self, page: Page) -> list[Clue]:
         hints, found = self.hints.on(page), []
         for target in targets(page, self.kind):
-            listed, alike = self._judge(target.text)
-            before = target.passage.text[: target.span[0]].rstrip()
-            rest = self.kind != TEXT or (target.span[1] == len(target.passage.text) and before.endswith(":"))
-            clue = (
-                Clue(target, 0.0, listed, alike)
-                if target.whole or rest
-                else Clue(target, 0.0, 0.85 * listed, 0.5 * alike)
-            )
-            if self._may_follow_label(clue):
-                clue.hint = self._hint(page, clue, hints.get(target.passage.number, 0.0), before, rest)
-            if clue.strength:
-                found.append(clue)
-        return found + list(self._among_words(page, hints)) if self.kind == TEXT else found
+            inner = self._unframed(target) if target.whole and self.kind == TEXT else None
+            labelled = hints.get(target.passage.number, 0.0)
+            found += [self._clue(page, inner, labelled, 1.0)] if inner else []
+            found.append(self._clue(page, target, labelled, 0.7 if inner else self._completeness(target)))
+        found += self._among_words(page, hints) if self.kind == TEXT else ()
+        return [clue for clue in found if clue.strength]
 
-    def _may_follow_label(self, clue: Clue) -> bool:
-        text = clue.target.text
-        return bool(clue.listed or clue.alike) or (self.kind == TEXT and kind_of(text) == TEXT and text[-1] != ":")
+    def _unframed(self, target: Target) -> Target | None:
+        """The text without the template's words around it, unless the dictionary's entries have such words too."""
+        rates = self.dictionary.word_rates
+        before, after = (
+            "" if any(rates.get(word, 0.0) > _OWN_WORD for word in self.site.words(side)) else side
+            for side in self.site.frame(target.passage)
+        )
+        span = (len(before), len(target.text) - len(after))
+        framed = (before or after) and 2 * (span[1] - span[0]) >= len(target.text)
+        return Target(target.passage, span, target.text[slice(*span)]) if framed else None
 
-    def _hint(self, page: Page, clue: Clue, labelled: float, before: str, rest: bool) -> float:
+    def _completeness(self, target: Target) -> float:
+        """How likely it is that a value is this much of its text: all, all after a label, or up to a remark."""
+        text, (start, end) = target.passage.text, target.span
+        if self.kind != TEXT or target.whole:
+            return 0.8 if target.passage.joined and self.kind == TEXT else 1.0
+        if start and not text[:start].rstrip().endswith(":"):
+            return 0.6
+        return 1.0 if end == len(text) else 0.9 if text[end:].lstrip()[0] in ";(|[" else 0.6
+
+    def _clue(self, page: Page, target: Target, labelled: float, completeness: float) -> Clue:
+        listed, alike = self._judge(target.text)
+        clue = Clue(target, 0.0, listed * (0.6 + 0.4 * completeness), alike * completeness)
+        before = target.passage.text[: target.span[0]].rstrip()
+        own_label = self.hints.naming(_LABEL_START.split(before)[-1].strip()) if before else 0.0
+        if before.endswith(":") and not own_label and self.kind != TEXT:  # its label calls it something else
+            clue.alike *= 0.7
+        elif listed or alike or (self.kind == TEXT and kind_of(target.text) == TEXT and target.text[-1] != ":"):
+            clue.hint = max(own_label, self._hint(page, clue, labelled)) * (max(completeness, 0.9 * bool(listed)))
+        return clue
+
+    def _hint(self, page: Page, clue: Clue, labelled: float) -> float:
         target, passage = clue.target, clue.target.passage
+        if self.kind == TEXT and not target.span[0] and self.hints.naming(passage.text.partition(":")[0]) > 0.9:
+            return 0.0  # it is the label, or begins with it
         if self._is_subject:
             labelled = max(labelled, page.view(Prominence).as_headline(passage))
-        if before:
-            labelled = max(labelled, self.hints.naming(re.split(r"[|·•;]", before)[-1]))
-        elif target.whole and self.kind == TEXT and self.hints.naming(passage.text.partition(":")[0]) > 0.9:
-            return 0.0  # it is the label, or begins with it
         if clue.listed or clue.alike > 0.1 * _ALIKE or (target.whole and not self.site.is_constant(passage)):
             labelled = max(labelled, self.hints.in_markup(passage) * (0.5 if self._is_subject else 1))
-        share = 1.0 if target.whole or rest else 0.9 if clue.listed or clue.alike > 0.3 * _ALIKE else 0.5
-        return labelled * share * (0.8 if passage.joined and self.kind == TEXT else 1.0)
+        return labelled * (1.0 if clue.listed or clue.alike else 0.7)
 
     def _judge(self, text: str) -> tuple[float, float]:
         if text not in self._seen:
@@ -135,9 +154,11 @@ class Evidence:
                 weight *= self._as_constant(clue, prominence)
             if weight > _FAINTEST:
                 least = 0.8 * clue.strength * (0.4 if constant else 1.0)
-                rivals = sum(strength >= least for strength in islice(crowds[passage.place].values(), 200))
-                weight *= prominence.of(passage) / (1 + (0.1 if clue.hint > 0.7 else 0.35) * log(max(rivals, 1)))
+                weight *= prominence.of(passage, clue.hint > 0.7) / (
+                    1 + 0.35 * log(_crowd(crowds[passage.place], least))
+                )
                 fact = self.site.key(clue.target.text)
+                weight *= 1.0 if prominence.in_title(fact) else 0.9
                 labels.append(Label(clue.target.mention, (self.dictionary.name,), fact=fact, weight=weight))
         return labels
 
@@ -147,6 +168,12 @@ class Evidence:
             return 0.0
         backed = clue.hint > 0.5 or prominence.in_title(self.site.key(clue.target.text))
         return 0.7 if backed or clue.known else 0.35
+
+
+def _crowd(strengths: dict[int, float], least: float) -> float:
+    """How many texts in one place are about as likely. Neighbours count for little: they may be one field's list."""
+    numbers = sorted(number for number, strength in islice(strengths.items(), 200) if strength >= least)
+    return 1 + sum(1.0 if later - earlier > 2 else 0.2 for earlier, later in pairwise(numbers))
 
 
 def value_around(target: Target) -> Target:

@@ -19,7 +19,7 @@ _SYNONYMS = [
         "website web homepage url",
         "author by",
         "address adr addr street",
-        "price cost",
+        "price msrp",
         "manufacturer brand make",
         "company employer",
         "height ht",
@@ -49,7 +49,9 @@ class Hints:
         """From 0 to 1, how well a label names the field."""
         if label not in self._known:
             words = [_stem(word) for word in name_words(label)] if len(label) <= LONGEST_LABEL else []
-            self._known[label] = max((_agreement(title, words) for title in self._titles), default=0.0)
+            best = max((_agreement(title, words) for title in self._titles), default=0.0)
+            # "by" also comes before reviewers and sellers, and a colon shows that the words are a label.
+            self._known[label] = 0.6 * best if words == ["by"] else best ** (0.6 if label.endswith(":") else 1)
         return self._known[label]
 
     def on(self, page: Page) -> dict[int, float]:
@@ -83,7 +85,7 @@ def _agreement(title: list[set[str]], words: list[str]) -> float:
     if not named or (words[-1] != "by" and "by" in words and used == 1):
         return 0.0
     covered = sum(not stems.isdisjoint(words) for stems in title)
-    return 0.3 + 0.3 * covered / len(title) + 0.4 * used / len(words)
+    return (0.6 + 0.4 * covered / len(title)) * (0.3 + 0.7 * used / len(words))
 
 
 def _is_number(stems: set[str]) -> bool:

@@ -8,7 +8,7 @@ from unweave.page.passages import Passage, Passages
 
 _MARGINS = 'nav,aside,footer,select,[role="navigation"],[role="contentinfo"]'
 _HEADINGS = {"h1": 1.0, "h2": 0.8, "h3": 0.7}
-_REACH = 60  # texts; facts about the subject thin out over about this distance from its name
+_REACH = 40  # texts; facts about the subject thin out over about this distance from its name
 
 
 class Prominence:
@@ -36,9 +36,14 @@ class Prominence:
             return max(heading, 0.5) * (1.0 if self._title.startswith(key[:12]) else 0.85)
         return 0.6 * (heading == 1)
 
-    def of(self, passage: Passage) -> float:
+    def of(self, passage: Passage, labelled: bool) -> float:
+        """A label makes up for most of the distance from the subject's name."""
         if passage.element.tag == "title":
             return 0.65
         nearness = 1.0 if self._centre is None else exp(-abs(passage.number - self._centre) / _REACH)
         aside = passage.element.closest(_MARGINS) is not None
-        return (0.8 + 0.2 * nearness) * (0.6 if passage.hidden else 1.0) * (0.6 if aside else 1.0)
+        return (
+            (1 - (0.1 if labelled else 0.3) * (1 - nearness))
+            * (0.6 if passage.hidden else 1.0)
+            * (0.6 if aside else 1.0)
+        )

@@ -1,8 +1,9 @@
 """What a sample of a site's pages shows about the site: which texts are its template."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
+from os.path import commonprefix
 
 from unweave.knowledge.keys import key_of, words_of
 from unweave.page.page import Page
@@ -10,6 +11,7 @@ from unweave.page.passages import Passage, Passages
 
 _ALMOST_ALL = 0.85
 _FEWEST_PAGES = 3
+_FEWEST_FRAMED = 5
 
 
 class Site:
@@ -19,11 +21,21 @@ class Site:
         self.words = lru_cache(maxsize=None)(words_of)
         self._placed: Counter[tuple[str, str]] = Counter()
         self._anywhere: Counter[str] = Counter()
+        alone: dict[str, set[str]] = defaultdict(set)
         for page in pages:
+            for place, found in page.view(Passages).by_place.items():
+                alone[place].update(passage.text for passage in found if len(found) == 1)
             passages = page.view(Passages).all
             self._placed.update({(passage.place, passage.text) for passage in passages})
             self._anywhere.update({passage.text for passage in passages})
         self._words = Counter(word for text in self._anywhere for word in set(self.words(text)))
+
+        self._frames = {place: _frame(texts) for place, texts in alone.items() if len(texts) >= _FEWEST_FRAMED}
+
+    def frame(self, passage: Passage) -> tuple[str, str]:
+        """The words that every page has before and after its own text in this place, as "Review" after a name."""
+        before, after = self._frames.get(passage.place, ("", ""))
+        return (before, after) if passage.text.startswith(before) and passage.text.endswith(after) else ("", "")
 
     def is_constant(self, passage: Passage) -> bool:
         return self._placed[passage.place, passage.text] >= max(_FEWEST_PAGES, _ALMOST_ALL * self.size)
@@ -35,3 +47,8 @@ class Site:
     def word_rate(self, word: str) -> float:
         """The share of the site's distinct texts that have the word."""
         return self._words[word] / max(len(self._anywhere), 1)
+
+
+def _frame(texts: set[str]) -> tuple[str, str]:
+    before, after = commonprefix(list(texts)), commonprefix([text[::-1] for text in texts])[::-1]
+    return before[: before.rfind(" ") + 1], after[after.find(" ") :] if " " in after else ""

@@ -9,12 +9,12 @@ from typing import NamedTuple
 from unweave.features.targets import Target, targets_within
 from unweave.knowledge.keys import key_of
 from unweave.knowledge.linking import Link
-from unweave.knowledge.matching import SAME
-from unweave.teachers.knowledge.seeds import Seed
+from unweave.teachers.dictionaries.prominence import Prominence
+from unweave.teachers.knowledge.seeds import SHOWN, Seed
 from unweave.teachers.knowledge.sightings import Sighting
 from unweave.teachers.knowledge.weights import is_inside_known, trust, votes_for
 
-_POSITIVE_FROM = 0.5
+_AS_CLOSE = 0.03
 _GROWTH = 0.2
 _NOT_FOUND = 0.1
 _MISSING = 0.01
@@ -61,10 +61,10 @@ def annotate(link: Link, seeds: Mapping[str, Seed], functional: Mapping[str, boo
 
 
 def _positives(link: Link, seed: Seed) -> list[Sighting]:
-    """A loose match counts only where the page has no close one."""
-    found = [sighting for sighting in seed.seen.get(link, ()) if sighting.closeness >= _POSITIVE_FROM]
-    exact = {sighting.value for sighting in found if sighting.closeness >= SAME}
-    return [sighting for sighting in found if sighting.closeness >= SAME or sighting.value not in exact]
+    """Of each value's sightings, only the closest: a looser one has words that are not the value's."""
+    found = [sighting for sighting in seed.seen.get(link, ()) if sighting.closeness >= SHOWN]
+    best = {sighting.value: sighting.closeness for sighting in sorted(found, key=lambda seen: seen.closeness)}
+    return [sighting for sighting in found if sighting.closeness >= best[sighting.value] - _AS_CLOSE]
 
 
 def _shared_among_mentions(link: Link, name: str, seed: Seed, found: list[Sighting]) -> Iterator[Pair]:
@@ -73,10 +73,17 @@ def _shared_among_mentions(link: Link, name: str, seed: Seed, found: list[Sighti
     for sighting in found:
         by_value[sighting.value].append(sighting)
     for value, mentions in by_value.items():
-        scores = [mention.closeness * (1.0 if mention.target.whole else 0.7) for mention in mentions]
+        scores = [_linking_confidence(link, mention) for mention in mentions]
         weight = link.confidence * trust(link, seed.described, value) * max(m.closeness for m in mentions)
         for mention, score in zip(mentions, scores):
             yield Pair(name, mention.target, Kind.POSITIVE, weight * score / sum(scores), value)
+
+
+def _linking_confidence(link: Link, mention: Sighting) -> float:
+    """High for a text that is the value and nothing else, near the subject's name."""
+    passage = mention.target.passage
+    alone = 1.0 if mention.target.whole and not passage.joined else 0.5
+    return mention.closeness**6 * alone * link.page.view(Prominence).of(passage, labelled=False) ** 3
 
 
 def _adjusted(link: Link, seed: Seed, pair: Pair) -> Pair:

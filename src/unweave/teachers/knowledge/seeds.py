@@ -14,7 +14,7 @@ MOST_PATHS = 300
 _FREQUENT = 0.1
 _FREQUENT_THROUGH_ANOTHER = 0.4  # two steps reach so many values that some are on any page by chance
 _NOISY = 0.2
-_SHOWN = 0.45
+SHOWN = 0.35
 
 
 @dataclass(eq=False)
@@ -27,13 +27,13 @@ class Seed:
     def path(self) -> Path:
         return self.described.path
 
-    def shown_by(self, link: Link, least: float = _SHOWN) -> set[object]:
+    def shown_by(self, link: Link, least: float = SHOWN) -> set[object]:
         return {sighting.value for sighting in self.seen.get(link, ()) if sighting.closeness >= least}
 
     @property
     def frequent(self) -> bool:
         direct = len(self.path) < 2
-        found = sum(bool(self.shown_by(link, _SHOWN if direct else SAME)) for link in self.seen)
+        found = sum(bool(self.shown_by(link, SHOWN if direct else SAME)) for link in self.seen)
         return found >= max(
             min(2, len(self.seen)), (_FREQUENT if direct else _FREQUENT_THROUGH_ANOTHER) * len(self.seen), 1
         )
@@ -42,7 +42,8 @@ class Seed:
     def functional(self) -> bool:
         """As observed: the site shows one value for nearly every subject, whatever the knowledge holds."""
         counts = Counter(len(self.shown_by(link, SAME)) for link in self.seen)
-        return not self.path or sum(pages for values, pages in counts.items() if values > 1) <= 0.08 * len(self.seen)
+        several = sum(pages for values, pages in counts.items() if values > 1)
+        return not self.path or several <= (0.08 if self.described.functional else 0.03) * len(self.seen)
 
 
 def find_seeds(links: Sequence[Link], knowledge: Knowledge, paths: Sequence[Path]) -> list[Seed]:

@@ -25,9 +25,8 @@ class Sighting:
 
 
 def spellings_of(link: Link, described: Property) -> list[tuple[Value, str]]:
-    knowledge = described.knowledge
-    values = knowledge.objects(link.entity, described.path)[:_MOST_VALUES]
-    return [(value, text) for value in values for text in knowledge.spellings(value)[:_MOST_SPELLINGS]]
+    values = described.knowledge.objects(link.entity, described.path)[:_MOST_VALUES]
+    return [(value, text) for value in values for text in described.spellings(value)[:_MOST_SPELLINGS]]
 
 
 def sightings(link: Link, described: Property) -> list[Sighting]:

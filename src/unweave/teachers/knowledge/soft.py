@@ -22,7 +22,7 @@ from unweave.teachers.knowledge.sightings import spellings_of
 from unweave.teachers.knowledge.weights import trust
 
 _AMONG_WORDS = 0.7
-_UNSEEN = 0.45  # in an attribute or in embedded JSON
+_UNSEEN = 0.55  # in an attribute or in embedded JSON
 _CONTRADICTED = 0.45
 _FEWEST_TO_CONTRADICT = 3
 _MOST_MENTIONS = 30
@@ -49,8 +49,8 @@ def teach_softly(links: Sequence[Link], others: Sequence[Page], seeds: Mapping[s
         doubted = not evidence.tells_itself and len(seed.seen) >= _FEWEST_TO_CONTRADICT
         for lesson, (page, link) in zip(lessons, subjects):
             clues = evidence.clues(page) if len(seed.path) < 2 or seed.frequent else []
-            for clue in clues:
-                if doubted and not agreeing[clue.target.passage.place] and seed.path:
+            for clue in clues if doubted and seed.path else ():
+                if not agreeing[clue.target.passage.place]:
                     clue.listed, clue.alike = _CONTRADICTED * clue.listed, _CONTRADICTED * clue.alike
             if link in seed.seen:
                 clues = _with_known(clues, link, seed)
@@ -100,13 +100,13 @@ def _elsewhere(link: Link, seed: Seed, name: str) -> Iterator[Label]:
     for mention in _mentions(link, seed):
         if not mention.in_text:
             if mention.span is None and len(mention.text) > 1:
-                weight = 1.0 if is_absolute(mention.text) else _UNSEEN
-                yield Label(mention, (name,), fact=mention.text, weight=0.7 * weight)
+                weight = 1.0 if is_absolute(mention.text) or len(mention.text) > 60 else _UNSEEN
+                yield Label(mention, (name,), fact=mention.text, weight=0.6 * weight)
         elif (extent := outline.range_of(mention))[1] > passages.at(extent[0]).end and mention.span is None:
-            yield Label(mention, (name,), fact=mention.text, weight=0.65)
+            yield Label(mention, (name,), fact=mention.text, weight=0.6)
     if seed.described.kind == "url":
         known = [text for _, text in spellings_of(link, seed.described)]
         for anchor in link.page.root.select('a[href^="http"]'):
             address = attribute_of(anchor, "href")
             if any(closeness(text, address, "url") == 1 for text in known):
-                yield Label(Mention(address, anchor, "href"), (name,), fact=address, weight=0.7 * _UNSEEN)
+                yield Label(Mention(address, anchor, "href"), (name,), fact=address, weight=0.6 * _UNSEEN)

@@ -1,0 +1,110 @@
+"""The options of `unweave learn` for learning without examples."""
+
+import functools
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from unweave.cli.options import Command
+from unweave.errors import InputError
+from unweave.page.page import Page
+from unweave.wrapper.wrapper import Wrapper
+
+if TYPE_CHECKING:
+    from unweave.knowledge.linking import Progress
+
+class_option = click.option("--class", "class_", metavar="CLASS", help="What the pages are about, such as Book.")
+language_option = click.option("--language", metavar="TAG", help="Use only the knowledge's texts in this language.")
+match_option = click.option("--match", metavar="PATTERN", help="Only pages whose URL or path has this; * is any text.")
+_OPTIONS = (
+    click.option("--dictionary", "dictionaries", multiple=True, metavar="FIELD=FILE", help="Known values, one a line."),
+    click.option("--knowledge", metavar="SOURCE", help="RDF, a table or a SPARQL endpoint that knows some subjects."),
+    class_option,
+    click.option("--property", "properties", multiple=True, metavar="NAME", help="Learn only these. [default: all]"),
+    language_option,
+    match_option,
+)
+
+
+@dataclass(frozen=True)
+class KnowledgeOptions:
+    dictionaries: tuple[str, ...]
+    knowledge: str | None
+    class_: str | None
+    properties: tuple[str, ...]
+    language: str | None
+    match: str | None
+
+    def __post_init__(self) -> None:
+        if self.dictionaries and self.knowledge:
+            raise click.UsageError("Give --dictionary or --knowledge, not both.")
+        if not self.knowledge and (self.class_ or self.properties or self.language):
+            raise click.UsageError("--class, --property and --language choose from a knowledge base. Add --knowledge.")
+        if self.match and not self.given:
+            raise click.UsageError("--match picks the pages for --knowledge or --dictionary. Add one of them.")
+
+    @property
+    def given(self) -> bool:
+        return bool(self.dictionaries or self.knowledge)
+
+    @property
+    def inputs(self) -> list[str]:
+        """The files that are read, and so must not be the output."""
+        return [self.knowledge] if self.knowledge else [text.partition("=")[2] for text in self.dictionaries]
+
+    def learn(self, pages: Iterable[Page], method: str) -> tuple[Wrapper, list[Page]]:
+        """The wrapper, and a few of the pages to preview it on."""
+        from unweave.api import knowledge as api
+        from unweave.api.assemble import sample_pages
+        from unweave.api.distant import choose_pages
+
+        chosen = choose_pages(pages, self.match)
+        with showing_progress() as progress:
+            if self.knowledge:
+                opened = api.load_knowledge(self.knowledge, self.class_, self.language)
+                wrapper = api.learn_from_knowledge(
+                    chosen, opened, method, properties=self.properties, progress=progress
+                )
+            else:
+                wrapper = api.learn_from_dictionaries(chosen, self._word_lists(), method, progress=progress)
+        return wrapper, sample_pages(chosen)
+
+    def _word_lists(self) -> dict[str, list[str]]:
+        from unweave.api.knowledge import read_dictionary
+
+        lists: dict[str, list[str]] = {}
+        for name, _, path in (text.partition("=") for text in self.dictionaries):
+            if not name or not path:
+                raise InputError(f"Write --dictionary as FIELD=FILE, such as title=titles.txt, not {name!r}.")
+            lists.setdefault(name, []).extend(read_dictionary(path))
+        return lists
+
+
+def knowledge_options(command: Command) -> Command:
+    """The function gets them all as `known: KnowledgeOptions`."""
+
+    @functools.wraps(command)
+    def gathering(*arguments: Any, **named: Any) -> Any:
+        known = KnowledgeOptions(**{option.name: named.pop(option.name) for option in fields(KnowledgeOptions)})
+        return command(*arguments, known=known, **named)
+
+    decorated: Command = gathering
+    for option in reversed(_OPTIONS):
+        decorated = option(decorated)
+    return decorated
+
+
+@contextmanager
+def showing_progress() -> Iterator["Progress"]:
+    """A bar on a terminal, and nothing elsewhere."""
+    from rich.console import Console
+    from rich.markup import escape
+    from rich.progress import Progress as Bars
+
+    console = Console(stderr=True)
+    with Bars(console=console, transient=True, disable=not console.is_terminal, redirect_stdout=False) as bars:
+        task = bars.add_task("Reading the knowledge", total=None)
+        yield lambda stage, done, total: bars.update(task, description=escape(stage), completed=done, total=total)
