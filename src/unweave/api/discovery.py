@@ -9,12 +9,11 @@ from msgspec.structs import replace
 
 from unweave.api.assemble import assemble, sample_pages
 from unweave.errors import InputError, LearningError
-
 from unweave.learners.aligned import learn_field
 from unweave.page.mention import Mention
 from unweave.page.page import Page
 from unweave.page.text import fold, shorten, text_of
-from unweave.teachers.alignment.annotators import Evidence
+from unweave.teachers.alignment.evidence import Evidence
 from unweave.teachers.alignment.forms import KEYWORDS, FormField, local_schema
 from unweave.teachers.alignment.lessons import ROWS, field_of, page_lessons, table_lessons
 from unweave.teachers.alignment.naming import name_columns
@@ -69,7 +68,7 @@ def discover(
     if not fields:
         raise LearningError(_why_nothing(survey, pick, detail))
     wrapper = assemble(fields, trusted, sample)
-    wrapper.notices = _notices(survey, found)
+    wrapper.notices = _notices(survey, found) if found else []
     return wrapper
 
 
@@ -111,7 +110,7 @@ def _rows_field(pages: Sequence[Page], found: RecordList, form: list[FormField],
     table = align(pages, found.records, (fold(word) for field in form for word in words_of(field.query)))
     if not table.columns:
         return None
-    name_columns(Evidence(pages, table.columns, form), schema)
+    table.columns = name_columns(Evidence(pages, table.columns, form), schema)
     field = Field(ROWS, columns=tuple(map(field_of, table.columns)), about=_METHOD)
     (rule,) = learn_field(field, table_lessons(pages, found.records, table)).rules
     assert isinstance(rule, Rows)
@@ -121,19 +120,19 @@ def _rows_field(pages: Sequence[Page], found: RecordList, form: list[FormField],
 
 def _page_fields(survey: Survey, form: list[FormField], schema: Schema) -> list[Field]:
     pages, fields = survey.layout.pages, []
-    if survey.fields:
-        name_columns(Evidence(pages, survey.fields, form), schema, reserved=(ROWS,))
-    lessons = page_lessons(pages, survey.fields)
-    for field in map(field_of, survey.fields):
+    columns = name_columns(Evidence(pages, survey.fields, form), schema, reserved=(ROWS,)) if survey.fields else []
+    lessons = page_lessons(pages, columns)
+    for field in map(field_of, columns):
         with suppress(LearningError):  # what no steady rule reads was no field of the template
             fields.append(replace(field, rules=learn_field(field, lessons).rules, about=_METHOD | field.about))
     return fields
 
 
-def _notices(survey: Survey, found: RecordList | None) -> list[Notice]:
-    best = found.score if found else 0
+def _notices(survey: Survey, found: RecordList) -> list[Notice]:
     numbered = ((number, each) for number, each in enumerate(survey.lists, 1) if each is not found)
-    rivals = (_described(number, each) for number, each in numbered if not each.in_frame and each.score > 0.1 * best)
+    rivals = (
+        _described(number, each) for number, each in numbered if not each.in_frame and each.score > 0.1 * found.score
+    )
     return [
         Notice(ROWS, f'there is also list {each.number}, of {each.rows} rows such as "{each.sample}". --pick takes it.')
         for each in islice(rivals, 3)

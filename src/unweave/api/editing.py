@@ -10,6 +10,7 @@ from msgspec.structs import replace
 
 from unweave.errors import InputError
 from unweave.labels import FieldPath
+from unweave.teachers.alignment.words import check_name
 from unweave.wrapper.field import Field, Rule
 from unweave.wrapper.wrapper import Wrapper
 
@@ -22,10 +23,10 @@ Renaming = dict[str, str]
 def rename(wrapper: Wrapper, name: Name, new_name: str) -> Wrapper:
     *table, old = _path(wrapper, name)
     new_name = new_name.strip()
-    if not new_name or new_name.startswith("_") or not new_name.isprintable():
-        raise InputError(
-            f"{new_name!r} cannot name a field. Use printable text that does not start with an underscore."
-        )
+    try:
+        check_name(new_name)
+    except ValueError as error:
+        raise InputError(f"{error}.") from None
     names = _names_in(wrapper, table)
     if new_name != old and new_name in names:
         raise InputError(f"There is already a field {new_name!r}. Rename or drop that one first.")
@@ -114,8 +115,11 @@ def _edit_rule(rule: Any, table: Sequence[str], renaming: Renaming) -> Any:
     if not hasattr(rule, "cells"):
         return rule
     if table:
-        return replace(rule, cells=rule.cells | {table[0]: _edit_rules(rule.cells[table[0]], table[1:], renaming)})
+        inner = rule.cells.get(table[0], ())
+        edit = _edit_rules if isinstance(inner, tuple) else _edit_rule
+        return replace(rule, cells=rule.cells | {table[0]: edit(inner, table[1:], renaming)})
     changes: dict[str, Any] = {"cells": {renaming[old]: cell for old, cell in rule.cells.items() if old in renaming}}
     if hasattr(rule, "needs"):
-        changes["needs"] = tuple(renaming[old] for old in rule.needs if old in renaming)
+        # Without one of the columns that told a row, the others alone would lose rows.
+        changes["needs"] = tuple(map(renaming.get, rule.needs)) if renaming.keys() >= set(rule.needs) else ()
     return replace(rule, **changes)

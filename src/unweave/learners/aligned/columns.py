@@ -3,13 +3,15 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from msgspec.structs import replace
 
 from unweave.learners.selector.candidates import Proposer
+from unweave.learners.selector.locators import selectors
 from unweave.learners.selector.names import Namer
 from unweave.learners.selector.samples import spread
-from unweave.page.dom import Scope
+from unweave.page.dom import Element, Scope
 from unweave.page.mention import Mention, whole_text
 from unweave.page.outline import Outline
 from unweave.page.page import Page
@@ -24,10 +26,11 @@ _TRIED_A_SEED = 150
 _ERRORS = 60.0  # the cost of being wrong in every filled case
 _WRONG, _MISSED, _NEARLY = 1.3, 1.0, 0.25
 _MOST_WRONG = 0.25
+_OWN_READING = 2.5
 _SCREEN = 2.0
 _MOST_RULES = 3
 _EDGE_MARKS = "|·•,;:/>›»–—&-"
-_TRIM = Cut(pattern=rf"(?s)^(?:[{_EDGE_MARKS}]\s)?(.*?)(?:\s[{_EDGE_MARKS}]|[,;|])?$")
+_TRIM = Cut(pattern=rf"(?s)^(?:[{_EDGE_MARKS}]\s)?(.*?)(?:\s[{_EDGE_MARKS}]|[,;|(])?$")
 
 
 @dataclass(eq=False)
@@ -111,6 +114,8 @@ class _Search:
         if (rule.find, case) not in self._places:
             self._places[rule.find, case] = tuple(locate(rule.find, case.page, case.scope))
         places = self._places[rule.find, case]
+        if self._field.many:  # a rule that finds far too many is wrong, however they read
+            places = places[: 2 * len(case.keys) + 5]
         key = (places, rule.attribute, rule.skip, rule.joints, rule.cut, rule.preformatted)
         if key not in self._values:
             self._values[key] = [fold(match.mention.text) for match in rule.read(case.page, places, self._field.many)]
@@ -122,10 +127,10 @@ class _Search:
         readings: Counter[object] = Counter()
         kept = []
         for cost, rule in found:
-            readings[rule.cut, rule.skip] += 1
-            if readings[rule.cut, rule.skip] <= (_TRIED_A_SEED if len(readings) == 1 else 15) and self._is_general(
-                rule
-            ):
+            readings[rule.cut, rule.skip, rule.joints] += 1
+            if readings[rule.cut, rule.skip, rule.joints] <= (
+                _TRIED_A_SEED if len(readings) == 1 else 15
+            ) and self._is_general(rule):
                 kept.append((cost, rule))
         return kept[: 2 * _TRIED_A_SEED]
 
@@ -137,11 +142,32 @@ class _Search:
                 if isinstance(rule, Select):
                     cost += _SCREEN * bool(rule.cut and rule.cut.pattern and mention.span is None)
                     yield cost, replace(rule, absolute=False)
-        trimmed = next((mention for mention in seed.wanted if _is_only_trimmed(seed.page, mention)), None)
-        if trimmed is not None and trimmed.node is not None:
-            for cost, rule in proposer.propose(Mention(text_of(trimmed.node), trimmed.node)):
+        for mention in spread(seed.wanted, 2):
+            yield from self._from_the_end(seed, mention)
+            readings = list(self._own_readings(seed.page, mention))
+            whole = proposer.propose(Mention(text_of(mention.node), mention.node)) if readings and mention.node else ()
+            for cost, rule in whole:
                 if isinstance(rule, Select) and rule.cut is None:
-                    yield cost + 2.5, replace(rule, cut=_TRIM)
+                    yield from ((cost + _OWN_READING, replace(rule, **how)) for how in readings)
+
+    def _from_the_end(self, seed: Case, mention: Mention) -> Iterator[tuple[float, Select]]:
+        """An optional first of several look-alikes is there only if enough of them follow."""
+        if isinstance(mention.node, Element) and mention.in_text and mention.span is None:
+            for cost, css in self._namer.names(mention.node)[:2]:
+                found = seed.scope.select(css)
+                if 1 < len(found) < 5 and found[0] == mention.node:
+                    yield cost + _OWN_READING, Select(find=(Find(css, index=-len(found)),))
+
+    def _own_readings(self, page: Page, mention: Mention) -> Iterator[dict[str, Any]]:
+        """Ways from a place's whole text to the value: without marks that only some rows have; with a decimal point."""
+        if mention.span and next(_TRIM.spans(whole_text(page, mention)), None) == mention.span:
+            yield {"cut": _TRIM}
+        elif mention.in_text and mention.node and mention.text[-3:-2] == "." and text_of(mention.node)[-3:-2] != ".":
+            for cents in [inner for inner in mention.node.select("*") if text_of(inner) == mention.text[-2:]][-1:]:
+                for _, css in sorted(selectors(self._namer, cents, mention.node)):
+                    if mention.node.select(css) == [cents]:
+                        yield {"joints": ((css, "."),)}
+                        return
 
     def _is_general(self, rule: Select) -> bool:
         """A rule may go by the template's words, but not by one of the column's own values."""
@@ -159,7 +185,3 @@ class _Search:
 
     def _is_value(self, label: str) -> bool:
         return not label.endswith(":") and any(label_key(label) in map(label_key, case.keys) for case in self._cases)
-
-
-def _is_only_trimmed(page: Page, mention: Mention) -> bool:
-    return mention.span is not None and next(_TRIM.spans(whole_text(page, mention)), None) == mention.span

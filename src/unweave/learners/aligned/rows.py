@@ -1,6 +1,6 @@
 """The rule that finds the labelled rows, and as little else as may be."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from msgspec.structs import replace
@@ -10,8 +10,9 @@ from unweave.labels import FieldPath, Label, Lesson, RowPath
 from unweave.learners.selector.boundaries import row_sources
 from unweave.learners.selector.names import Namer
 from unweave.learners.selector.samples import spread
-from unweave.page.dom import Element, Node, Run, Scope, Text
+from unweave.page.dom import Element, Node, Run, Scope, Text, child_elements
 from unweave.page.mention import Mention
+from unweave.page.page import Page
 from unweave.page.text import tidy
 from unweave.wrapper.select import Select
 from unweave.wrapper.steps import Find
@@ -21,6 +22,7 @@ Row = tuple[Lesson, RowPath]
 _MOST_SOURCES = 250
 _MOST_JOINED = 3
 _MISSED = 60.0
+_ANY_EXTRA = 3.0  # a header row matters, however long the table
 _EXTRA = 15.0  # at most, since a stray row without the columns drops out when it is read
 
 
@@ -56,10 +58,8 @@ def _scope(lesson: Lesson, path: FieldPath, row: RowPath) -> Scope | None:
 def _best(namer: Namer, wanted: dict[Row, Scope], allowed: dict[Row, Scope]) -> _Tried | None:
     sources: dict[Select, float] = {}
     for (lesson, _), scope in spread(list(wanted.items()), 3):
-        facts = [[Label(Mention("", node if isinstance(node, Element) else Run([node])), ())] for node in _shown(scope)]
-        for cost, source in row_sources(namer, lesson.page, lesson.page.root, facts):
-            if isinstance(source, Select) and not any(getattr(step, "label", "") for step in source.find):
-                sources[source] = min(cost, sources.get(source, cost))
+        for cost, source in _sources(namer, lesson.page, scope):
+            sources[source] = min(cost, sources.get(source, cost))
     best: _Tried | None = None
     for source, cost in sorted(sources.items(), key=lambda pair: pair[1])[:_MOST_SOURCES]:
         if best and cost >= best.cost:
@@ -68,6 +68,17 @@ def _best(namer: Namer, wanted: dict[Row, Scope], allowed: dict[Row, Scope]) -> 
         if tried.scopes and (best is None or tried.cost < best.cost):
             best = tried
     return best
+
+
+def _sources(namer: Namer, page: Page, row: Scope) -> Iterator[tuple[float, Select]]:
+    """Rules that know the row by itself, and by what it holds. None goes by a text, which would be one page's."""
+    inside = [child for child in child_elements(row) if child.text.strip()][:3] if isinstance(row, Element) else []
+    seeds: list[Sequence[Node]] = [_shown(row), inside]
+    for nodes in filter(None, seeds):
+        facts = [[Label(Mention("", node if isinstance(node, Element) else Run([node])), ())] for node in nodes]
+        for cost, source in row_sources(namer, page, page.root, facts):
+            if isinstance(source, Select) and not any(getattr(step, "label", "") for step in source.find):
+                yield cost, source
 
 
 def _try(source: Select, cost: float, wanted: dict[Row, Scope], allowed: dict[Row, Scope]) -> _Tried:
@@ -83,7 +94,9 @@ def _try(source: Select, cost: float, wanted: dict[Row, Scope], allowed: dict[Ro
                 scopes[row] = scope
                 loose += scope != wanted[row] and _shown(scope) != _shown(wanted[row])
     strays = (extra + loose) / (extra + loose + 0.25 * len(wanted))
-    return _Tried(source, cost + _MISSED * (1 - len(scopes) / len(wanted)) + _EXTRA * strays, scopes)
+    return _Tried(
+        source, cost + _MISSED * (1 - len(scopes) / len(wanted)) + _EXTRA * strays + _ANY_EXTRA * bool(extra), scopes
+    )
 
 
 def _shown(scope: Scope) -> list[Node]:

@@ -58,7 +58,7 @@ class Column:
 
     @property
     def is_constant(self) -> bool:
-        return len({fold(item.text) for unit in self.units for item in (unit, *unit.more)}) == 1
+        return len({tuple(fold(item.text) for item in (unit, *unit.more)) for unit in self.units}) == 1
 
     def inside(self, *tags: str) -> bool:
         return 2 * sum(unit.inside(*tags) for unit in self.units) > len(self.cells)

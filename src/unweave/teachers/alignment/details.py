@@ -1,140 +1,169 @@
 """Detail pages: each page is one record, and its fields are what varies from page to page."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterator
+from statistics import median
+from typing import NamedTuple
 
 from unweave.page.text import label_key
 from unweave.teachers.alignment.columns import Column, shared
 from unweave.teachers.alignment.layout import STYLING, Box, Layout
+from unweave.teachers.alignment.pruning import without_copies
 from unweave.teachers.alignment.records import Record
-from unweave.teachers.alignment.table import refined, without_copies
+from unweave.teachers.alignment.table import refined
 from unweave.teachers.alignment.units import Reader, Unit
 from unweave.teachers.alignment.words import as_name
 
-MOST_FIELDS = 40
+MOST_FIELDS = 50
 _LEAST_FILL = 0.5
 _STEPS_COMPARED = 3
-_UNITS_A_LABEL = 6
+_UNITS_A_PLACE = 6
+_NEAR = 60  # texts from the main heading
 
-_Place = tuple[str, Hashable]
-"""The label that a unit follows, and the end of its tag path."""
+Found = dict[int, list[Unit]]
+"""The units in one place of the template, by page."""
+
+
+class _Placed(NamedTuple):
+    unit: Unit
+    label: str
+    landmark: str
+    """The last template text before it, however far."""
 
 
 def varying_fields(layout: Layout, listed: set[Box], in_frame: Callable[[Box], bool]) -> list[Column]:
     """In page order. `listed` are the records of the pages' lists, whose values are about other things."""
-    records = [Record(root.page, [body]) for root in layout.roots for body in root.children if body.tag == "body"]
-    reader = Reader(records)
-    rows = {record.page: [unit for unit in reader.units(record) if unit.kind == "text"] for record in records}
-    on_pages = Counter(key for row in rows.values() for key in {label_key(unit.text) for unit in row})
-    template = {key for key, pages in on_pages.items() if pages >= max(2, 0.5 * len(rows))}
-    places: dict[_Place, dict[int, list[Unit]]] = defaultdict(lambda: defaultdict(list))
-    labels: dict[_Place, str] = {}
-    for page, row in rows.items():
-        for label, unit in _labelled(row, template):
-            place = (label_key(label), _steps(unit, 1 if label else _STEPS_COMPARED))
-            if label or listed.isdisjoint(unit.path):
-                places[place][page].append(unit)
-                labels.setdefault(place, "" if label == unit.label and unit.text.startswith(label) else label)
-    least = max(2, _LEAST_FILL * len(rows))
+    least = max(2, _LEAST_FILL * len(layout.pages))
+
+    def varies(column: Column) -> bool:
+        return len(column.cells) >= least and not column.is_constant
+
     whole = [
-        column
-        for place, found in places.items()
-        for column in _columns(found, labels[place])
-        if len(column.cells) >= least
+        column for label, found in _places(layout, listed) if len(found) >= least for column in _columns(found, label)
     ]
-    parts = [part for column in whole if not column.is_constant for part in refined(layout.pages, column)]
-    parts = [part for part in parts if len(part.cells) >= least and not part.is_constant]
-    ranked = without_copies(sorted(parts, key=lambda column: -_worth(column, listed, in_frame)))
-    best = set([column for column in ranked if _worth(column, listed, in_frame) > 0][:MOST_FIELDS])
-    return sorted((column for column in parts if column in best), key=_position)
+    parts = [part for column in filter(varies, whole) for part in refined(layout.pages, column) if varies(part)]
+    heading = next((_position(part) for part in parts if part.inside("h1")), 0)
+    worth = {part: _worth(part, heading, listed, in_frame) for part in parts}
+    best = set(without_copies(sorted((p for p in parts if worth[p] > 0), key=lambda p: -worth[p]))[:MOST_FIELDS])
+    return sorted((part for part in parts if part in best), key=_position)
 
 
-def _labelled(row: list[Unit], template: set[str]) -> Iterator[tuple[str, Unit]]:
+def _places(layout: Layout, listed: set[Box]) -> list[tuple[str, Found]]:
+    """A place is known by its label; or else by its tag path and, if that is not enough, by the text before it."""
+    records = [Record(root.page, [body]) for root in layout.roots for body in root.children if body.tag == "body"]
+    reader = Reader(layout.pages, records)
+    rows = {record.page: [unit for unit in reader.units(record) if unit.kind == "text"] for record in records}
+    on_pages = Counter(key for row in rows.values() for key in set(map(_wording, row)))
+    template = {key for key, pages in on_pages.items() if pages >= max(2, 0.6 * len(rows))}
+    placed = [each for row in rows.values() for each in _placed(row, template, listed)]
+    placed = [each for each in placed if each.label or listed.isdisjoint(each.unit.path)]
+    landmarks: dict[Hashable, set[tuple[int, str]]] = defaultdict(set)
+    for unit, _, landmark in placed:
+        landmarks[_steps(unit)].add((unit.box.page, landmark))
+    common = {steps for steps, seen in landmarks.items() if len(seen) > 1.2 * len({page for page, _ in seen})}
+    places: dict[Hashable, tuple[str, Found]] = {}
+    for unit, label, landmark in placed:
+        steps = _steps(unit)
+        place = label_key(label) or (steps, landmark if steps in common else "")
+        before = "" if unit.text.startswith(label) else label
+        places.setdefault(place, (before, {}))[1].setdefault(unit.box.page, []).append(unit)
+    return list(places.values())
+
+
+def _placed(row: list[Unit], template: set[tuple[str, str]], listed: set[Box]) -> Iterator[_Placed]:
     """Each unit that is no label itself, with the label that it stands under."""
     label: Unit | None = None
     under: list[Unit] = []
+    landmark = ""
     for unit in row:
-        if label and under and not _goes_on(label, under, unit):
+        if label and not (_goes_on(label, under, unit) if under else _is_beside(label, unit, listed)):
             label = None
         is_value = label is not None and label.text.endswith(":") and not under and not unit.text.endswith(":")
-        if label_key(unit.text) in template and as_name(unit.text) and not is_value and _may_label(unit):
-            label, under = unit, []
-        elif unit.label and unit.text.startswith(unit.label):
+        is_template = _wording(unit) in template and not is_value
+        if is_template and as_name(unit.text) and _may_label(unit):
+            label, under, landmark = unit, [], label_key(unit.text)
+        elif unit.label and unit.text.startswith(unit.label) and not is_value and not unit.inside("h1", "a"):
             label = None
-            yield unit.label, unit
-        elif label and (under or _is_beside(label, unit)):
+            yield _Placed(unit, unit.label, landmark)
+        elif label:
             under.append(unit)
-            yield label.text, unit
+            yield _Placed(unit, label.as_label, landmark)
         else:
-            label = None
-            yield "", unit
+            yield _Placed(unit, "", landmark)
+
+
+def _wording(unit: Unit) -> tuple[str, str]:
+    return unit.box.tag, label_key(unit.text)
 
 
 def _may_label(unit: Unit) -> bool:
-    return unit.text.endswith(":") or not (
-        unit.label and unit.text.startswith(unit.label) or unit.inside("a", "button")
-    )
+    has_value = bool(unit.label) and unit.text.startswith(unit.label)
+    clickable = unit.inside("a", "button") and not unit.inside("th", "dt")
+    return unit.text.endswith(":") or not (has_value or clickable or any(map(str.isdigit, unit.text)))
 
 
-def _shared_depth(unit: Unit, other: Unit) -> int:
-    return sum(box is own for box, own in zip(unit.path, other.path))
-
-
-def _is_beside(label: Unit, unit: Unit) -> bool:
-    depth = _shared_depth(label, unit)
-    return len(label.path) - depth <= 2 + label.text.endswith(":") and not unit.inside("h1")
+def _is_beside(label: Unit, unit: Unit, listed: set[Box]) -> bool:
+    if listed.isdisjoint(label.path) and not listed.isdisjoint(unit.path):
+        return False  # the heading of a list of other things
+    return (label.may_explain(unit) or label.inside("th", "dt")) and not unit.inside("h1", "h2")
 
 
 def _goes_on(label: Unit, under: list[Unit], unit: Unit) -> bool:
     """Whether a unit is more of the label's value: another item of its list, or more of the same small element."""
-    if _shared_depth(under[0], unit) < _shared_depth(label, under[0]):
+    depth = under[0].shared_depth(unit)
+    if depth < label.shared_depth(under[0]):
         return False
-    if unit.box.role is under[0].box.role and unit.box is not under[0].box:
+    if _steps(unit) == _steps(under[0]) and unit.box is not under[0].box:
         return True
-    around = unit.path[_shared_depth(under[0], unit) - 1]
-    return len(under) < _UNITS_A_LABEL and around.end - around.start <= 2 * _UNITS_A_LABEL
+    around = unit.path[depth - 1]
+    return len(under) < _UNITS_A_PLACE and around.end - around.start <= 2 * _UNITS_A_PLACE
 
 
-def _steps(unit: Unit, count: int) -> Hashable:
-    boxes = [box for box in unit.path if box.tag not in STYLING][-count:]
-    if count == 1:
-        return ()
+def _steps(unit: Unit) -> Hashable:
+    boxes = [box for box in unit.path if box.tag not in STYLING][-_STEPS_COMPARED:]
     return tuple((box.tag, min(box.classes, default=""), box.node.attr("itemprop")) for box in boxes)
 
 
-def _columns(found: dict[int, list[Unit]], label: str) -> Iterator[Column]:
-    """The units of one place: a list if they are alike and their number varies, or else a column for each."""
-    sizes = [len(units) for units in found.values()]
-    alike = all(
-        len({unit.box.role for unit in units}) == 1 and len({unit.box for unit in units}) == len(units)
-        for units in found.values()
-    )
-    if (
-        alike
-        and len(set(sizes)) > 1
-        and all(len({u.box.parent for u in units}) == 1 or label for units in found.values())
-    ):
-        for first, *others in found.values():
+def _columns(found: Found, label: str) -> Iterator[Column]:
+    """The units of one place: a list if they are items of one sort, or else a column for each."""
+    found = {page: list({unit.text: unit for unit in reversed(units)}.values())[::-1] for page, units in found.items()}
+    items = {page: _items(units) for page, units in found.items()}
+    sizes = [len(units) for units in items.values()]
+    if sum(size > 1 for size in sizes) >= 0.3 * len(sizes) and (len(set(sizes)) > 1 or max(sizes) > 2):
+        for first, *others in items.values():
             first.more = others
-        yield Column({page: units[0] for page, units in found.items()}, before=label)
+        yield Column({page: units[0] for page, units in items.items()}, before=label)
         return
+    sizes = [len(units) for units in found.values()]
     steady = shared(map(str, sizes), 0.7) != ""
-    for at in range(min(max(sizes), _UNITS_A_LABEL if steady else 1 if label or max(sizes) <= 3 else 0)):
+    for at in range(min(max(sizes), _UNITS_A_PLACE) if steady else 1 if label or median(sizes) <= 3 else 0):
         yield Column({page: units[at] for page, units in found.items() if at < len(units)}, before=label)
 
 
-def _position(column: Column) -> tuple[float, int]:
-    starts = sorted(unit.box.start for unit in column.units)
-    return starts[len(starts) // 2], (column.first.span or (0,))[0]
+def _items(units: list[Unit]) -> list[Unit]:
+    """The first unit, and those that are further links, list items or paragraphs beside it."""
+    first = units[0]
+
+    def is_item(unit: Unit) -> bool:
+        depth = first.shared_depth(unit)
+        own = unit.path[depth:]
+        return _steps(unit) == _steps(first) and 0 < len(own) <= 3 and any(box.tag in ("a", "li", "p") for box in own)
+
+    return [first, *filter(is_item, units[1:])]
 
 
-def _worth(column: Column, listed: set[Box], in_frame: Callable[[Box], bool]) -> float:
-    """Headings and labelled values first, and of the others those that most pages have."""
+def _position(column: Column) -> float:
+    return median(unit.box.start for unit in column.units)
+
+
+def _worth(column: Column, heading: float, listed: set[Box], in_frame: Callable[[Box], bool]) -> float:
+    """The main heading first, then what is labelled, marked up or close under it."""
     first, label = column.first, column.prefix or column.before
     if column.inside("h1"):
         return 10
-    in_table = first.inside("td", "dd") and bool(label)
-    varied = len(set(column.texts)) / len(column.cells)
+    labelled = label.endswith(":") or (bool(label) and first.inside("td", "dd"))
     marked = any(box.node.attr("itemprop") for box in first.path[-2:]) or column.value_kind in ("money", "phone")
-    worth = 1 + 1.5 * (label.endswith(":") or in_table) + 0.3 * bool(label) + marked + 0.5 * varied
-    return worth - 1.5 * (not listed.isdisjoint(first.path)) - 2 * in_frame(first.box) - 1 * column.inside("button")
+    near = _NEAR / (_NEAR + abs(_position(column) - heading))
+    varied = len(set(column.texts)) / len(column.cells)
+    elsewhere = 1.5 * (not listed.isdisjoint(first.path)) + 3 * in_frame(first.box) + 2 * column.inside("button")
+    return 0.5 + labelled + 0.3 * bool(label) + marked + 1.5 * near + 0.3 * varied - elsewhere

@@ -25,6 +25,7 @@ _FILLER_WORDS = frozenset(
     {"enter", "select", "choose", "search", "filter", "by", "a", "an", "the", "your", "any", "all"}
 )
 _DISPLAY_WORDS = frozenset({"sort", "sortby", "order", "orderby", "page", "show", "view", "display", "results"})
+_KEY_ENDINGS = frozenset({"id", "ids", "select", "input", "filter", "field", "code", "name"})
 _NO_CHOICE = re.compile(r"(?i)\W*((any|all|select|choose|please)\b.*)?")
 _UNIT = re.compile(r"\((?:in )?([^()]{1,12})\)|([$€£¥])")
 
@@ -113,7 +114,12 @@ def _name(label: str, key: str) -> str:
     if labelled[:2] != ["search", "by"] and any(map(_KEYWORD_WORD.fullmatch, labelled)):
         return KEYWORDS
     name = as_name(" ".join(word for word in labelled if word not in _FILLER_WORDS))
-    return name or (KEYWORDS if any(map(_KEYWORD_WORD.fullmatch, keyed)) else as_name(" ".join(keyed)))
+    return name or (KEYWORDS if any(map(_KEYWORD_WORD.fullmatch, keyed)) else as_name(" ".join(_subject(keyed))))
+
+
+def _subject(key_words: list[str]) -> list[str]:
+    """A control's own name ends in what it is about, but for a word such as "id"."""
+    return [word for word in key_words if word not in _KEY_ENDINGS and not word.isdigit()][-1:] or key_words
 
 
 def _own_label(control: Element, labels: dict[str, Element]) -> str:

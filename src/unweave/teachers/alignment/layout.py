@@ -91,6 +91,8 @@ class Layout:
         leaves = self.leaves[page]
         box = Box(element, element.tag, _classes(element.attr("class") or ""), page, parent, len(leaves))
         shape = set(_marks(box.tag, box.classes))
+        if box.tag in ("td", "th") and (element.attr("rowspan") or "1") != "1":
+            shape.add("rowspan")
         for node in element:
             if type(node) is Text:
                 if text := tidy(node.data):
@@ -158,9 +160,18 @@ def _likeness(box: Box, other: Box) -> float:
     shape = overlap(box.shape, other.shape)
     if box.tag == "body" or (box.node.attr("id") or None) == (other.node.attr("id") or ""):
         return 2.0
+    if box.tag == "tr" and _width(box) != _width(other):
+        return 0.0
     if box.classes == other.classes:
         return shape + (_ALIKE if box.classes else 0.1)
     return shape + 0.3 * overlap(box.classes, other.classes) - 0.1
+
+
+def _width(row: Box) -> int:
+    """How many cells a table row has. Under a cell that spans rows, that says nothing."""
+    section = row.parent
+    spanned = section is not None and "rowspan" in section.shape
+    return 0 if spanned else min(3, len(row.node.select(":scope > td, :scope > th")))
 
 
 def _by_position(role: Role) -> list[Role]:

@@ -2,13 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator
-from itertools import count
+from dataclasses import dataclass
+from itertools import chain, count
 from math import prod
 from typing import NamedTuple
 
 from unweave.page.text import text_of
-from unweave.teachers.alignment.annotators import ANNOTATORS, Evidence
+from unweave.teachers.alignment.annotators import ANNOTATORS
 from unweave.teachers.alignment.columns import Column, shared
+from unweave.teachers.alignment.evidence import Evidence
 from unweave.teachers.alignment.schema import Schema
 from unweave.teachers.alignment.words import as_name, singular
 
@@ -26,6 +28,9 @@ SUCCESS_RATES = {
     ("common knowledge", "title"): 0.9,
     ("common knowledge", "prose"): 0.85,
     ("common knowledge", "part"): 0.7,
+    ("common knowledge", "few values"): 0.5,
+    ("markup", "tag"): 0.8,
+    ("markup", "link path"): 0.85,
     ("markup", "itemprop"): 0.9,
     ("markup", "aria-label"): 0.7,
     ("markup", "json-ld"): 0.8,
@@ -35,6 +40,7 @@ SUCCESS_RATES = {
 }
 """How often a proposal was worth keeping, by annotator and cue. Measured by benchmarks/discovery_names.py."""
 _LEAST_PROBABILITY = 0.3
+_NUMBERED = 0.55  # what a name is still worth if another column has it, so that it needs a number
 
 
 class Vote(NamedTuple):
@@ -52,22 +58,43 @@ def votes(column: Column, evidence: Evidence) -> list[Vote]:
     return list(dict.fromkeys(Vote(*each) for each in proposed if each[2]))
 
 
-def name_columns(evidence: Evidence, schema: Schema, reserved: tuple[str, ...] = ()) -> None:
-    """The surest name is given first. A column whose names are all taken gets its best with a number."""
-    options = [option for column in evidence.columns for option in _options(column, evidence, schema)]
-    options.sort(key=lambda option: -option[0] - 0.001 * len(option[1].cells))
-    taken = set(reserved)
-    for may_number in (False, True):
-        for _, column, name, annotators in options:
-            if not column.name and (may_number or name not in taken):
-                column.name, column.named_by = _free(name, taken), annotators
+def name_columns(evidence: Evidence, schema: Schema, reserved: tuple[str, ...] = ()) -> list[Column]:
+    """The surest name is given first. Columns that want one name, and that no record has both of, become one."""
+    plain = [(*option, False) for column in evidence.columns for option in _options(column, evidence, schema)]
+    options = plain + [(_NUMBERED * probability, column, name, by, True) for probability, column, name, by, _ in plain]
+    fullest = max(len(column.cells) for column in evidence.columns)
+    options.sort(key=lambda option: -option[0] - 0.1 * len(option[1].cells) / fullest)
+    names = _Names(dict.fromkeys(reserved))
+    for _, column, name, annotators, may_number in options:
+        if not column.name and (may_number or names.is_open(name, column)):
+            names.give(column, name, annotators)
     for column in evidence.columns:
         if not column.name and column.kind == "text":
-            column.name = _free(
-                "details" if column.is_whole else "number" if column.value_kind == "number" else "text", taken
+            names.give(
+                column, "details" if column.is_whole else "number" if column.value_kind == "number" else "text", ()
             )
     for column in sorted((c for c in evidence.columns if not c.name), key=lambda c: _precedence(c, evidence)):
-        column.name, column.named_by = _free(_address_name(column, evidence, taken), taken), ("common knowledge",)
+        if name := _address_name(column, evidence, names):
+            names.give(column, name, ("common knowledge",))
+    return [column for column in evidence.columns if names.holders.get(column.name) is column]
+
+
+@dataclass
+class _Names:
+    holders: dict[str, Column | None]
+
+    def is_open(self, name: str, column: Column) -> bool:
+        holder = self.holders.get(name)
+        return name not in self.holders or (holder is not None and holder.cells.keys().isdisjoint(column.cells))
+
+    def give(self, column: Column, name: str, annotators: tuple[str, ...]) -> None:
+        if annotators and self.is_open(name, column) and (holder := self.holders.get(name)):
+            holder.cells = dict(sorted((holder.cells | column.cells).items()))
+        else:
+            numbered = (f"{name}_{number}" for number in count(2))
+            name = next(each for each in chain([name], numbered) if each not in self.holders)
+            self.holders[name] = column
+        column.name, column.named_by = name, annotators
 
 
 def _options(
@@ -85,15 +112,9 @@ def _options(
             yield probability, column, name, tuple(rates)
 
 
-def _free(name: str, taken: set[str]) -> str:
-    free = next(each for number in count(1) if (each := name if number == 1 else f"{name}_{number}") not in taken)
-    taken.add(free)
-    return free
-
-
 def _precedence(column: Column, evidence: Evidence) -> tuple[bool, bool, float]:
     """The title's link is the record's, and so is the most varied image."""
-    return column.kind == "image", evidence.title not in _within(column, evidence), -len(set(column.texts))
+    return column.kind == "image", not _leads(_within(column, evidence)), -len(set(column.texts))
 
 
 def _within(link: Column, evidence: Evidence) -> list[Column]:
@@ -110,16 +131,26 @@ def _within(link: Column, evidence: Evidence) -> list[Column]:
     return [c for c in evidence.columns if c.kind == "text" and stands_in(c)] if link.kind == "link" else []
 
 
-def _address_name(column: Column, evidence: Evidence, taken: set[str]) -> str:
-    """A link is named after its words, and an image after the link that it stands in."""
+def _address_name(column: Column, evidence: Evidence, names: _Names) -> str:
+    """A link is named after its words, and an image after its link. A further one with neither is left out."""
     if column.kind == "image":
         around = [c for c in evidence.columns if c.kind == "link" and c.name.endswith("_link") and _holds(c, column)]
-        return around[0].name.removesuffix("link") + "image" if around and "image" in taken else "image"
+        if around and "image" in names.holders:
+            return around[0].name.removesuffix("link") + "image"
+        return "image" if names.is_open("image", column) or _is_varied(column) else ""
     within = _within(column, evidence)
-    if "link" not in taken and (evidence.title in within or len(set(column.texts)) > 0.8 * len(column.cells)):
+    if names.is_open("link", column) and (_leads(within) or ("link" not in names.holders and _is_varied(column))):
         return "link"
     words = within[0].name if within else as_name(shared((text_of(unit.scope) for unit in column.units), 0.6))
-    return f"{words}_link" if words else "link"
+    return f"{words}_link" if words else ""
+
+
+def _leads(within: list[Column]) -> bool:
+    return any(column.name in ("title", "name") for column in within)
+
+
+def _is_varied(column: Column) -> bool:
+    return len(set(column.texts)) > 0.8 * len(column.cells)
 
 
 def _holds(link: Column, image: Column) -> bool:

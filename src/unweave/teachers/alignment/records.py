@@ -15,6 +15,7 @@ MOST_LISTS = 9
 _LEAST_CONTENT = 300  # characters; a page with fewer may be all menu
 _WIDEST_BREAK = 12  # texts, of an advert or a heading, that a list may go on after
 _RUN_STARTS_TRIED = 4
+_LEAST_RUNS = 2.5  # in one element, on average; fewer are the lines of one record
 _RUN_GAIN = 1.1  # how much more a run of siblings must explain than its best member alone
 _FRAME_TAGS = frozenset({"nav", "aside", "footer", "header", "menu", "dialog"})
 _FRAME_ROLES = frozenset({"navigation", "complementary", "contentinfo", "banner", "menu", "menubar", "dialog"})
@@ -129,15 +130,13 @@ class Finder:
         if on_a_page < 2:
             return None
         support = Counter(role for content in contents.values() for role in content)
-        earned: dict[Role, float] = defaultdict(float)
-        for content in contents.values():
-            for role, weight in content.items():
-                earned[role] += sqrt(weight)
-        score = sum(earned[role] * (count - 1) / (len(records) - 1) for role, count in support.items())
+        score = sum(_score([contents[r] for r in same]) for _, same in groupby(records, key=lambda r: r.page))
         usual = [role for role, count in support.items() if count >= 0.5 * len(records)]
         fields = len(usual) + sum(0.5 for tag in ("a", "img") if _mostly_hold(records, tag))
         in_frame = sum(self.in_frame(record.holder) for record in records) > 0.5 * len(records)
         score *= min(1, 0.3 * max(fields, 1)) * min(1, on_a_page / 4) * (0.25 if in_frame else 1)
+        if not score:
+            return None
         share = sum(sum(content.values()) for content in contents.values()) / self._total
         return RecordList(records, score, fields, in_frame, share)
 
@@ -213,6 +212,13 @@ def _weights(layout: Layout) -> dict[Leaf, float]:
     }
 
 
+def _score(contents: list[dict[Role, float]]) -> float:
+    """Of one page's records. A field counts as far as the others have it too."""
+    support = Counter(role for content in contents for role in content)
+    earned = sum(sqrt(weight) * (support[role] - 1) for content in contents for role, weight in content.items())
+    return earned / max(1, len(contents) - 1)
+
+
 def _mostly_hold(records: list[Record], tag: str) -> bool:
     holding = (any(isinstance(part, Box) and tag in part.shape for part in record.parts) for record in records)
     return sum(holding) >= 0.5 * len(records)
@@ -236,6 +242,8 @@ def _runs(start: Role) -> list[Record]:
     for holder, _ in groupby(start.boxes, key=lambda box: box.parent):
         assert holder is not None
         runs += [Record(holder.page, parts) for parts in _cut_at(holder.parts, start)]
+    if len(runs) < _LEAST_RUNS * len({run.holder for run in runs}):
+        return []
     usual = Counter(role for run in runs for role in set(map(_role_of, run.parts)))
     for run in runs:
         # The last run would take in whatever follows the list, and any run an advert.

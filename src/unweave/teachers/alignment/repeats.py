@@ -4,12 +4,11 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable
 from statistics import median
 
-from unweave.teachers.alignment.layout import Role
 from unweave.teachers.alignment.units import Unit
 from unweave.values.recognizers import kind_of
 
 _ITEM_TAGS = frozenset({"a", "li", "p", "img", "dd"})
-_Key = tuple[Role, str]
+_Key = tuple[Hashable, str]
 
 
 def gather_lists(rows: list[list[Unit]]) -> list[list[Unit]]:
@@ -20,7 +19,7 @@ def gather_lists(rows: list[list[Unit]]) -> list[list[Unit]]:
         label = ""
         for unit in row:
             label = unit.label or label
-            in_row[(unit.box.role, unit.kind), label].append(unit)
+            in_row[(_place(unit), unit.kind), label].append(unit)
         for (key, _), units in in_row.items():
             groups[key].append(units)
     gathered: set[Unit] = set()
@@ -29,6 +28,12 @@ def gather_lists(rows: list[list[Unit]]) -> list[list[Unit]]:
             first.more = others
             gathered.update(others)
     return [[unit for unit in row if unit not in gathered] for row in rows]
+
+
+def _place(unit: Unit) -> Hashable:
+    """Items that state one property are of one list, though the first is styled apart."""
+    stated = tuple(name for box in unit.path[1:] if (name := box.node.attr("itemprop")))
+    return (stated, unit.box.tag) if stated else unit.box.role
 
 
 def _are_lists(lists: list[list[Unit]]) -> bool:

@@ -9,7 +9,7 @@ from rapidfuzz.fuzz import ratio
 
 from unweave.page.text import fold
 from unweave.teachers.alignment.forms import FormField, distinct
-from unweave.teachers.alignment.words import singular
+from unweave.teachers.alignment.words import check_name, singular
 
 _MATCH = 0.5
 _NUMERIC = frozenset({"number", "range"})
@@ -22,6 +22,9 @@ class Concept(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fi
     type: str = "text"
     unit: str = ""
     values: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        check_name(self.name)
 
 
 class Schema(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

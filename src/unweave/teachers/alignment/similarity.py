@@ -1,6 +1,7 @@
 """How alike two data units are, in five ways."""
 
 import re
+from collections import Counter
 from collections.abc import Callable, Hashable, Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
@@ -11,9 +12,10 @@ from rapidfuzz.distance import LCSseq, Levenshtein
 from rapidfuzz.process import cdist
 
 from unweave.features.font import font_of
-from unweave.page.dom import Element
 from unweave.page.page import Page
+from unweave.page.tables import grid_of
 from unweave.page.text import label_key
+from unweave.teachers.alignment.columns import HEADINGS
 from unweave.teachers.alignment.layout import STYLING, Box, overlap
 from unweave.teachers.alignment.units import Unit
 from unweave.values.recognizers import TEXT, kind_of
@@ -45,14 +47,19 @@ PIECE_WEIGHTS = Similarities(content=0.2, style=0.0, data_type=0.7, tag_path=0.0
 def similarity(pages: Sequence[Page], rows: Sequence[Sequence[Unit]], weights: Similarities) -> Matrix:
     """Between every two units, numbered row after row."""
     units = [unit for row in rows for unit in row]
+    five = similarities(pages, rows)
     total = np.zeros((len(units), len(units)), np.float32)
-    for weight, matrix in zip(weights, similarities(pages, rows)):
+    for weight, matrix in zip(weights, five):
         total += weight * matrix
+    # Where a record sets two units alike, their looks prove little, and their types must tell them apart.
+    twins = _have_twins(rows)
+    total -= (weights.style + weights.tag_path) / 2 * np.outer(twins, twins) * (1 - five.data_type)
     labels = _numbers([label_key(unit.label) for unit in units])
-    recurs = (np.bincount(labels)[labels] >= max(2, 0.2 * len(rows))) & np.array([bool(u.label) for u in units])
+    may_label = np.array([bool(unit.label) and not unit.inside("a", *HEADINGS) for unit in units])
+    recurs = (np.bincount(labels)[labels] >= max(2, 0.08 * len(rows))) & may_label
     # A label of the template says outright what a value is.
     total += 0.2 * np.outer(recurs, recurs) * np.where(labels[:, None] == labels, 1, -5)
-    places = _numbers([(unit.kind, _table_column(unit)) for unit in units])
+    places = _numbers([(unit.kind, _table_column(pages[unit.box.page], unit)) for unit in units])
     return np.where(places[:, None] == places, total, 0).astype(np.float32)
 
 
@@ -63,7 +70,7 @@ def similarities(pages: Sequence[Page], rows: Sequence[Sequence[Unit]]) -> Simil
     style = 0.3 * fonts + 0.7 * _pairwise([_styling(unit) for unit in units], overlap)
     data_type = _sequences([data_types(unit.text) for unit in units], LCSseq.normalized_similarity)
     tag_path = _sequences([tuple(box.tag for box in _steps(unit)) for unit in units], Levenshtein.normalized_similarity)
-    own = (content + style + data_type + tag_path) / 4
+    own = np.asarray((content + style + data_type + tag_path) / 4, np.float32)
     return Similarities(content, style, data_type, tag_path, _adjacency(own, [len(row) for row in rows]))
 
 
@@ -90,9 +97,17 @@ def _styling(unit: Unit) -> frozenset[str]:
     return frozenset({*marks, f"<{unit.box.tag}>"})
 
 
-def _table_column(unit: Unit) -> Hashable:
-    in_row = len(unit.path) > 1 and unit.path[0].tag == "tr"
-    return sum(type(node) is Element for node in unit.path[1].node.previous_siblings) if in_row else None
+def _have_twins(rows: Sequence[Sequence[Unit]]) -> NDArray[np.bool_]:
+    counts = [Counter((unit.kind, unit.box.role) for unit in row if not unit.inside("tr")) for row in rows]
+    doubled = Counter(place for count in counts for place, times in count.items() if times > 1)
+    return np.array([doubled[unit.kind, unit.box.role] > 1 for row in rows for unit in row])
+
+
+def _table_column(page: Page, unit: Unit) -> int | None:
+    """Units in different columns of a table are never one concept."""
+    grid = grid_of(page, unit.path[0].node) if len(unit.path) > 1 and unit.path[0].tag == "tr" else None
+    cells = grid.cells.get(unit.path[0].node, []) if grid else []
+    return cells.index(unit.path[1].node) if cells and unit.path[1].node in cells else None
 
 
 def _share_equal(font: tuple[str, ...], other: tuple[str, ...]) -> float:
@@ -129,7 +144,7 @@ def _cosines(terms: list[set[str]]) -> Matrix:
         if len(numbers) > 1:
             shared[np.ix_(numbers, numbers)] += 1
     lengths = np.sqrt(np.array([len(held) or 1 for held in terms], np.float32))
-    return shared / np.outer(lengths, lengths)
+    return np.asarray(shared / np.outer(lengths, lengths), np.float32)
 
 
 def _adjacency(own: Matrix, lengths: list[int]) -> Matrix:

@@ -11,11 +11,12 @@ from unweave.teachers.alignment.units import MARKS, PROSE, Unit, own_label
 from unweave.values.recognizers import TEXT, find, kind_of
 
 _SURE_SEPARATORS = (" | ", " · ", " • ")
-_DOUBTFUL_SEPARATORS = ("\n", " — ", " – ", " - ", " / ", "; ", " on ")
+_DOUBTFUL_SEPARATORS = ("\n", " — ", " – ", " - ", " / ", "; ", " on ", ", ")
 _MOST_PIECES = 12
+_WEEKDAY = re.compile(r"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)(?:[a-z]{0,3}day|\.)?")
 _NEXT_LABEL = re.compile(r"(?:[,;] |\n)(?=[^\W\d_][^:\n|,;]{0,30}: )")
-_LEADING_WORDS = re.compile(r"(?:[^\W\d_]+ ){0,3}?(?:(?i:by|on|in|at|from)|[^\W\d_]+(?:ed|#)) (?:(?:by|on|in|at) )?")
-_EDGES = re.compile(rf"(?:[{MARKS}]\s)?(.*?)(?:\s[{MARKS}]|[,;|])?", re.DOTALL)
+_LEADING_WORDS = re.compile(r"(?:[^\W\d_]+ ){0,3}?(?:(?:[Bb]y|on|in|at|from)|[^\W\d_]+(?:ed|#)) (?:(?:by|on|in|at) )?")
+_EDGES = re.compile(rf"(?:[&{MARKS}]\s)?(.*?)(?:\s[{MARKS}]|[,;|(])?", re.DOTALL)
 
 
 def pieces(column: Column) -> dict[int, list[Unit]] | None:
@@ -34,7 +35,9 @@ def pieces(column: Column) -> dict[int, list[Unit]] | None:
 
 
 def _cut(unit: Unit, separator: re.Pattern[str]) -> list[Unit]:
-    bounds = [(0, 0), *(found.span() for found in separator.finditer(unit.text)), (len(unit.text), 0)]
+    dates = find(unit.text, "date") if "," in separator.pattern and len(unit.text) < 2 * PROSE else []
+    cuts = [at.span() for at in separator.finditer(unit.text) if not any(d.start < at.end() < d.end for d in dates)]
+    bounds = [(0, 0), *cuts, (len(unit.text), 0)]
     found = [unit.piece(start, end) for (_, start), (end, _) in pairwise(bounds)]
     return [replace(piece, label=own_label(piece.text)) for piece in found if piece.text]
 
@@ -45,7 +48,7 @@ def _is_composite(rows: list[list[Unit]], separator: str, column: Column) -> boo
         return False
     if separator in _SURE_SEPARATORS:
         return column.length < 2 * PROSE
-    if times < 0.8 * len(rows):
+    if times < 0.7 * len(rows) or any(_WEEKDAY.fullmatch(row[0].text) for row in rows):
         return False
     kinds = [shared((_kind(row[at].text) for row in rows if len(row) == usual), 0.8) for at in range(usual)]
     if separator == "\n":
@@ -86,7 +89,7 @@ def _mapped(column: Column, change: Callable[[Unit], Unit]) -> Column:
 
 
 def _without_marks(unit: Unit) -> Unit:
-    found = _EDGES.fullmatch(unit.text) if len(unit.text) < PROSE else None
+    found = _EDGES.fullmatch(unit.text)
     return unit.piece(*found.span(1)) if found and found[1].strip() else unit
 
 
@@ -103,7 +106,7 @@ def listed(column: Column) -> Column:
     items = [item.text for items in cut.values() for item in items]
     sizes = Counter(map(len, cut.values()))
     terms = sum(len(item.split()) <= 4 and not any(map(str.isdigit, item)) and item[-1] != "." for item in items)
-    if len(sizes) < 3 and not (len(sizes) == 2 and _swap_places(list(cut.values()))) or terms < 0.9 * len(items):
+    if (len(sizes) < 3 and not (len(sizes) == 2 and _swap_places(list(cut.values())))) or terms < 0.9 * len(items):
         return column
     return replace(column, cells={row: replace(first, more=rest) for row, (first, *rest) in cut.items()})
 

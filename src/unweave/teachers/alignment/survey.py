@@ -1,17 +1,22 @@
 """What some pages hold: a main list, the fields of a detail page, or neither."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
+from statistics import median
 
 from unweave.page.page import Page
-from unweave.teachers.alignment.columns import Column
+from unweave.page.text import text_of
+from unweave.teachers.alignment.columns import HEADINGS, Column
 from unweave.teachers.alignment.details import varying_fields
 from unweave.teachers.alignment.layout import Box, Layout
 from unweave.teachers.alignment.records import Finder, RecordList
 
 _SHELL_TEXT = 300  # characters
 _MOUNT_POINTS = "#root:empty,#app:empty,#__next:empty,#__nuxt:empty,app-root:empty"
-_MAIN_SHARE = 0.3
+_SEARCH_WORDS = re.compile(r"(?i)\b(?:search|results|suche|recherche|búsqueda|ricerca)\b")
+_FACTS_FOR_ALL_TEXT = 50  # how many varying fields would outweigh a list that held all of a page's text
+_MAIN_SHARE = 0.4
 _WHOLE_SHARE = 0.85
 
 
@@ -31,26 +36,38 @@ class Survey:
         """What varies from page to page, outside the lists of other things."""
         if len(self.layout.pages) < 2:
             return []
-        lists = [each for each in self.lists if each.fields >= 2 and len(each.records) >= 3 * len(self.layout.pages)]
+        lists = [each for each in self.lists if each.fields >= 2 and _rows_a_page(each) >= 1.5]
         listed = {part for each in lists for record in each.records for part in record.parts if isinstance(part, Box)}
         return varying_fields(self.layout, listed, self._finder.in_frame)
 
     @cached_property
     def has_details(self) -> bool:
         """Whether each page is about one thing, though it may list its reviews or its like as well."""
-        if self.main is None or self.main.in_frame:
+        main = self.main
+        if main is None:
             return bool(self.fields)
-        if self.main.share >= _WHOLE_SHARE:
+        if all(map(_shows_search, self.layout.pages)):
+            return False
+        is_listing = _rows_a_page(main) >= 6 and "a" in main.shape and not main.in_frame
+        if is_listing and main.share >= _WHOLE_SHARE:
             return False
         facts = [field for field in self.fields if not self._finder.in_frame(field.first.box)]
-        labelled = [
-            field for field in facts if (field.prefix or field.before).endswith(":") or field.inside("td", "dd")
-        ]
-        return len(facts) + 3 * len(labelled) >= 50 * self.main.share
+        if (
+            len(facts) >= 3
+            and any(field.inside("h1") for field in facts)
+            and not (is_listing and main.share >= _MAIN_SHARE)
+        ):
+            return True
+        labelled = [fact for fact in facts if (fact.prefix or fact.before).endswith(":") or fact.inside("td", "dd")]
+        return len(facts) + 3 * len(labelled) >= _FACTS_FOR_ALL_TEXT * main.share
 
     @property
     def has_main_list(self) -> bool:
-        return self.main is not None and (not self.has_details or self.main.share >= _MAIN_SHARE)
+        """A detail page keeps a list that makes up much of it."""
+        if self.main is None or not self.has_details:
+            return self.main is not None
+        weighty = self.main.share >= (_MAIN_SHARE if len(self.fields) >= 10 else _MAIN_SHARE / 2)
+        return weighty and _rows_a_page(self.main) >= 3 and not self.main.in_frame
 
     @property
     def looks_like_shell(self) -> bool:
@@ -64,11 +81,21 @@ class Survey:
         )
 
 
+def _shows_search(page: Page) -> bool:
+    return any(_SEARCH_WORDS.search(heading.text[:200]) for heading in page.root.select("head > title, h1"))
+
+
+def _rows_a_page(found: RecordList) -> float:
+    return len(found.records) / len({record.page for record in found.records})
+
+
 def _holds_records(found: RecordList) -> bool:
-    first, on_a_page = found.records[0].parts[0], len(found.records) / len({record.page for record in found.records})
+    first, on_a_page = found.records[0].parts[0], _rows_a_page(found)
     if found.in_frame:
         return found.fields >= 3 and found.share >= 0.5
     if found.fields >= 2:
         return on_a_page >= 3 or found.fields >= 2.5
     is_prose = isinstance(first, Box) and first.tag == "p"
-    return not is_prose and on_a_page >= (8 if found.fields > 1 else 4) and found.share >= 0.4
+    # A few short links are a menu, wherever they stand.
+    is_wordy = not found.shape.isdisjoint(HEADINGS) or median(len(text_of(r.scope)) for r in found.records[:20]) > 20
+    return not is_prose and on_a_page >= (3 if is_wordy else 8 if "a" in found.shape else 4) and found.share >= 0.4

@@ -1,13 +1,13 @@
 """Aligning a list's records into a table: merge, align, split, and align again."""
 
-import re
-from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from itertools import pairwise
 
 from unweave.page.page import Page
-from unweave.page.text import fold, lines_of
+from unweave.page.text import lines_of
 from unweave.teachers.alignment.columns import Column, shared
+from unweave.teachers.alignment.pruning import is_data, is_template, without_copies
 from unweave.teachers.alignment.records import Record
 from unweave.teachers.alignment.repeats import gather_lists
 from unweave.teachers.alignment.shifting import shift
@@ -20,9 +20,6 @@ MOST_RECORDS = 60
 MOST_UNITS = 1000
 MOST_UNITS_A_RECORD = 200
 _LEAST_RECORDS = 8
-_LEAST_FILL = 0.06
-_SAME = 0.9
-_SPOKEN_ONLY = re.compile(r"sr-only|visually-?hidden|screen-?reader")
 
 
 @dataclass
@@ -33,15 +30,15 @@ class Table:
 
 def align(pages: Sequence[Page], records: Sequence[Record], query_words: Iterable[str] = ()) -> Table:
     records = [records[number] for number in _sample(len(records), MOST_RECORDS)]
-    reader = Reader(records, query_words)
+    reader = Reader(pages, records, query_words)
     rows = [row[:MOST_UNITS_A_RECORD] for row in gather_lists([reader.units(record) for record in records])]
     affordable = max(_LEAST_RECORDS, MOST_UNITS * len(rows) // max(1, sum(map(len, rows))))
     kept = _sample(len(rows), affordable)
     records, rows = [records[number] for number in kept], [rows[number] for number in kept]
     columns = _shifted(pages, dict(enumerate(rows)), WEIGHTS)
     _note_template_text(columns, rows)
-    columns = [part for column in columns if _is_data(column, len(rows)) for part in refined(pages, column)]
-    columns = without_copies([column for column in columns if _is_data(column, len(rows))])
+    columns = [part for column in columns if is_data(column, len(rows)) for part in refined(pages, column)]
+    columns = without_copies([column for column in columns if is_data(column, len(rows))])
     columns += [] if any(column.is_whole for column in columns) else _labelled_block(columns)
     return Table(records, sorted(columns, key=lambda column: column.kind != "text"))
 
@@ -92,43 +89,14 @@ def _labelled_block(columns: list[Column]) -> list[Column]:
 
 
 def _note_template_text(columns: list[Column], rows: list[list[Unit]]) -> None:
-    template = {unit for column in columns if _is_template(column) for unit in column.units}
+    template = {unit for column in columns if is_template(column) for unit in column.units}
     before: dict[Unit, str] = {}
     after: dict[Unit, str] = {}
     for row in rows:
         texts = [unit for unit in row if unit.kind == "text"]
-        for unit, following in zip(texts, texts[1:]):
-            before[following] = unit.text if unit in template else ""
-            after[unit] = following.text if following in template else ""
+        for unit, following in pairwise(texts):
+            before[following] = unit.as_label if unit in template and unit.may_explain(following) else ""
+            after[unit] = following.text if following in template and following.may_explain(unit) else ""
     for column in columns:
         column.before = shared((before.get(unit, "") for unit in column.units), 0.7)
         column.after = shared((after.get(unit, "") for unit in column.units), 0.5)
-
-
-def _is_template(column: Column) -> bool:
-    """One text all the way down, but for a plural or a label's colon."""
-    texts = {fold(item.text).rstrip(":").removesuffix("s") for unit in column.units for item in (unit, *unit.more)}
-    introduces = sum(text.endswith((":", " by", " By")) for text in column.texts) >= 0.9 * len(column.cells)
-    return len(texts) == 1 or (introduces and 2 * len(texts) <= len(column.cells))
-
-
-def _is_data(column: Column, rows: int) -> bool:
-    if len(column.cells) < max(2, _LEAST_FILL * rows) or _is_template(column):
-        return False
-    if _SPOKEN_ONLY.search(" ".join(column.first.box.classes)) and not any(map(str.isdigit, column.first.text)):
-        return False
-    # A few images that serve many records are icons.
-    return column.kind != "image" or 3 * len(set(column.texts)) > len(column.cells)
-
-
-def without_copies(columns: list[Column]) -> list[Column]:
-    """Of columns that say the same, the fullest stays; of two links, the one that has words."""
-    kept: dict[Column, dict[int, list[str]]] = {}
-    for column in sorted(
-        columns, key=lambda c: (-len(c.cells), c.kind == "link" and c.first.box.start == c.first.box.end)
-    ):
-        values = {row: [fold(item.text) for item in (unit, *unit.more)] for row, unit in column.cells.items()}
-        same = Counter(other for other, known in kept.items() for row in values if known.get(row) == values[row])
-        if max(same.values(), default=0) < _SAME * len(values):
-            kept[column] = values
-    return [column for column in columns if column in kept]

@@ -9,6 +9,8 @@ from typing import Literal
 from unweave.page.attributes import attribute_of
 from unweave.page.dom import Scope
 from unweave.page.mention import Mention
+from unweave.page.page import Page
+from unweave.page.tables import grid_of
 from unweave.page.text import BLOCKS, fold, lines_of, text_of
 from unweave.teachers.alignment.layout import STYLING, Box, Leaf, Part, Role
 from unweave.teachers.alignment.records import Record, run_of
@@ -54,6 +56,21 @@ class Unit:
         text = text.strip()
         return self if text == self.text else replace(self, text=text, span=(start, start + len(text)), more=[])
 
+    @property
+    def as_label(self) -> str:
+        """Its text, with a colon if its tag says that it is a label."""
+        is_label = any(box.tag in ("th", "dt", "label") for box in self.path[-3:])
+        return f"{self.text}:" if is_label and not self.text.endswith(":") else self.text
+
+    def shared_depth(self, other: "Unit") -> int:
+        """How many elements are around them both."""
+        return sum(box is own for box, own in zip(self.path, other.path))
+
+    def may_explain(self, value: "Unit") -> bool:
+        """Whether it stands close enough to a value to be its label, and is no link of its own."""
+        apart = self.path[self.shared_depth(value) :]
+        return len(apart) <= 2 + self.text.endswith(":") and not any(box.tag in ("a", "button") for box in apart)
+
     def inside(self, *tags: str) -> bool:
         return any(box.tag in tags for box in self.path)
 
@@ -66,7 +83,8 @@ def own_label(text: str) -> str:
 class Reader:
     """Reads records into units. It learns from all of them together which tags only decorate."""
 
-    def __init__(self, records: Sequence[Record], query_words: Iterable[str] = ()) -> None:
+    def __init__(self, pages: Sequence[Page], records: Sequence[Record], query_words: Iterable[str] = ()) -> None:
+        self._pages = pages
         self._query_words = set(query_words)
         places: dict[Role, list[tuple[list[Part], int]]] = defaultdict(list)
         for parts in (parts for record in records for parts in _sibling_lists(record.parts)):
@@ -77,17 +95,28 @@ class Reader:
         self._atomic = {role for role, seen in places.items() if _is_one_value([parts[at] for parts, at in seen])}
 
     def units(self, record: Record) -> list[Unit]:
-        units = list(self._read(record.parts, record.holder, ()))
+        units = [*self._from_above(record), *self._read(record.parts, record.holder, ())]
         for before, unit in zip([None, *units], units):
             follows = before is not None and before.kind == "text" and before.text == own_label(before.text)
             if unit.kind == "text":
                 unit.label = own_label(unit.text) or (before.text if before and follows else "")
         return units
 
+    def _from_above(self, record: Record) -> Iterator[Unit]:
+        """A cell that spans several rows is a value of each."""
+        row, section = record.parts[0], record.holder
+        if isinstance(row, Box) and row.tag == "tr" and "rowspan" in section.shape:
+            grid = grid_of(self._pages[record.page], row.node)
+            hanging = (
+                {cell for cell in grid.cells.get(row.node, []) if cell and cell.parent != row.node} if grid else ()
+            )
+            for cell in (cell for above in section.children for cell in above.children if cell.node in hanging):
+                yield from self._read_box(cell, (row, cell))
+
     def _read(self, parts: list[Part], holder: Box, path: tuple[Box, ...]) -> Iterator[Unit]:
         flowing: list[Part] = []
         for part in parts:
-            if isinstance(part, Leaf) or part.tag == "br" or (path or len(parts) > 1) and self._flows(part):
+            if isinstance(part, Leaf) or part.tag == "br" or ((path or len(parts) > 1) and self._flows(part)):
                 flowing.append(part)
             else:
                 yield from _text_unit(flowing, holder, path)
@@ -114,7 +143,7 @@ class Reader:
         boxes = [box for parts, at in places if isinstance(box := parts[at], Box) and box.start < box.end]
         if not boxes or boxes[0].tag in BLOCKS:
             return False
-        if boxes[0].tag == "mark" or any(map(_HIGHLIGHT.search, boxes[0].classes)) and _among_text(places):
+        if boxes[0].tag == "mark" or (any(map(_HIGHLIGHT.search, boxes[0].classes)) and _among_text(places)):
             return True
         texts = [text_of(box.node) for box in boxes]
         if boxes[0].tag in STYLING and sum(fold(text) in self._query_words for text in texts) > 0.5 * len(texts):
@@ -185,8 +214,10 @@ def _is_one_value(parts: list[Part]) -> bool:
 
 def _with_decimal_point(unit: Unit) -> Unit:
     """Cents that are set small stand for a point that is not written."""
-    last = unit.box.parts[-1]
-    cents = text_of(last.node) if isinstance(last, Box) else ""
+    last: Part = unit.box
+    while isinstance(last, Box):
+        last = next(part for part in reversed(last.parts) if part.start < part.end)
+    cents = last.text
     if len(cents) == 2 and unit.text[-3:].isdigit() and unit.text.endswith(cents) and kind_of(unit.text) == "money":
         unit.text = f"{unit.text[:-2]}.{cents}"
     return unit

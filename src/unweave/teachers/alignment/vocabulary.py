@@ -9,7 +9,11 @@ _NAMES = {
     "category": "category categories cat section topic kicker in",
     "tags": "tag tags keywords",
     "price": "price cost pricing",
-    "rating": "rating stars",
+    "rating": "rating",
+    "stars": "star stars",
+    "ratings": "ratings",
+    "followers": "follower followers",
+    "shares": "shares",
     "reviews": "review reviews",
     "comments": "comment comments replies",
     "views": "view views",
@@ -36,13 +40,25 @@ _OWN_NAMES = (
 FIELD_WORDS = {word: name for name, words in _NAMES.items() for word in words.split()} | {
     word: word for word in _OWN_NAMES.split()
 }
+_LINKED_PEOPLE = "profile user member people"
+_LINKED_THINGS = "author artist brand category channel company genre journal publisher seller topic"
+LINK_WORDS = {
+    **{word: word for word in _LINKED_THINGS.split()},
+    **dict.fromkeys(_LINKED_PEOPLE.split(), "author"),
+    "tag": "tags",
+}
+"""Steps of an address that tell what its link names."""
+NUMERIC_NAMES = frozenset({"date", "price", "year", "duration", "views", "likes", "votes", "comments", "phone"})
 FORMER = frozenset({"old", "was", "original", "regular", "list", "full", "strike", "before", "previous"})
 """What marks a price as the one before a reduction."""
-LAYOUT_WORDS = frozenset(
-    "active align alt block body bold bottom box btn button card cell center clear clearfix col column container "
-    "content copy dark data default detail details div el element entry even field first flex font gray grey grid "
-    "group header hidden holder icon info inline inner item items label large last left light line link list main "
-    "media medium meta metadata module muted normal odd outer primary result results right row search secondary small "
-    "span string style sub text top txt value visible wrap wrapper".split()
+_LAYOUT = (
+    "active align alt anchor block body bold bottom box btn button card cell center clean clear cleared clearfix col "
+    "column container content copy dark data default detail details div el element emphasis entry even field first "
+    "flex font gray grey grid group header heavy height hidden holder icon info inline inner italic item items label "
+    "large last left light line link list main media medium meta metadata module muted normal odd outer primary "
+    "result results right row scope search secondary selected small span string strong style sub text thin tight tiny "
+    "top truncate txt value visible width wrap wrapper"
 )
-FUNCTION_WORDS = frozenset("a an and as at by for from in of on or per the to with".split())
+LAYOUT_WORDS = frozenset(_LAYOUT.split())
+_FUNCTION = "a an and as at by for from in of on or per the to with"
+FUNCTION_WORDS = frozenset(_FUNCTION.split())

@@ -23,5 +23,11 @@ def as_name(label: str) -> str:
     return "_".join(words) if fits else ""
 
 
+def check_name(name: str) -> None:
+    """Names with an underscore first are kept for `_page` and its like."""
+    if not name.strip() or name.startswith("_") or not name.isprintable():
+        raise ValueError(f"{name!r} cannot name a field. Use printable text that does not start with an underscore")
+
+
 def singular(name: str) -> str:
     return name[:-3] + "y" if name.endswith("ies") else name.removesuffix("s")
