@@ -76,7 +76,7 @@ def test_corruption_never_crashes_and_checksums_let_no_wrong_page_through(name, 
 def test_a_corrupt_record_larger_than_any_buffer_is_not_given(read):
     records = [gzip.compress(warc_record("https://a.example/", b"<html>" + b"x" * 900_000), 0) for _ in range(2)]
     pages, failures = read("a.warc.gz", records[0] + records[1].replace(b"xxxx", b"xyxx", 1))
-    assert len(pages) == 1 and "in record 2" in failures[0].detail
+    assert len(pages) == 1 and f"at byte {len(records[0]):,}" in failures[0].detail
 
 
 def test_warc_bodies_are_decoded_and_only_pages_are_taken(read):

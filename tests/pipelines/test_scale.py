@@ -1,5 +1,6 @@
 """Long runs: interruptions, deaths, resuming, and Ray."""
 
+import gzip
 import json
 import os
 import resource
@@ -13,7 +14,7 @@ from pathlib import Path
 import fsspec
 import polars
 import pytest
-from packing import PAGES, values, warc_gz
+from packing import PAGES, values, warc_gz, warc_record, warc_records
 
 import unweave
 from unweave.api.batch import learn_sites
@@ -78,6 +79,23 @@ def test_a_page_that_always_kills_its_worker_is_named(many, paths, book):
     records = unweave.extract(book, paths, workers=2, on_failure=failures.append)
     assert [record["title"] for record in records] == many[:300] + many[301:]
     assert [(failure.name, failure.cause) for failure in failures] == [("many/300.html", "crashed")]
+
+
+@pytest.mark.parametrize("pack", [bytes, gzip.compress, lambda record: gzip.compress(record, 0)])
+@pytest.mark.parametrize("twist", ["none", "an archive inside", "cut off"])
+def test_workers_that_share_a_warc_give_what_one_gives(pack, twist, here, book, monkeypatch):
+    monkeypatch.setattr("unweave.run.stream.LARGE_WARC", 0)
+    monkeypatch.setattr("unweave.sources.warc_slices.SLICE_BYTES", 5000)
+    records = [pack(record) for record in warc_records() * 5]
+    if twist == "an archive inside":  # its records look like places to cut
+        records.insert(30, pack(warc_record("https://a.example/", b"".join(records), headers="Content-Type: a/b")))
+    (here / "a.warc").write_bytes(b"".join(records)[: -300 if twist == "cut off" else None])
+    failures = [], []
+    alone, shared = (
+        list(unweave.extract(book, "a.warc", workers=n + 1, on_failure=failures[n].append)) for n in (0, 1)
+    )
+    assert alone == shared and len(alone) == 60 - len(failures[0])
+    assert failures[0] == failures[1] and len(failures[0]) == (twist == "cut off")
 
 
 def test_ctrl_c_leaves_the_old_output_and_no_process(paths, start, here):

@@ -20,8 +20,8 @@ from unweave.run.tally import Tally
 from unweave.sinks.layout import Column, columns_of, lines_of, typed_cell
 from unweave.sinks.sink import format_of, open_sink
 from unweave.sources.options import SourceOptions
-from unweave.sources.pages import Bundle, fetched, list_inputs, list_pages
-from unweave.sources.refs import Failure, PageRef, knows_address, unreadable
+from unweave.sources.pages import Bundle, knows_address, list_inputs
+from unweave.sources.refs import Failure, PageRef, unreadable
 from unweave.sources.saved import FileRef
 from unweave.wrapper.field import Record
 from unweave.wrapper.wrapper import Wrapper, loads
@@ -131,9 +131,9 @@ class Extraction(Iterator[Record]):
             return self.tally
         if shard_size:
             raise InputError("A shard size is for a folder of parts. End the output's name with a /.")
-        refs, with_url = _looked_into(list_pages(self._sources(), self.options))
+        inputs, with_url = _looked_into(list_inputs(self._sources(), self.options), self.options)
         with open_sink(path, self._columns(with_url), format) as sink:
-            for chunk in self._chunks(stream_batches(self.job, fetched(refs), sink.encoder, self.engine)):
+            for chunk in self._chunks(stream_batches((self.job, sink.encoder), inputs, self.options, self.engine)):
                 sink.add(chunk)
         self.tally.losses += sink.losses
         if self.warns and sink.losses:
@@ -180,8 +180,8 @@ class Extraction(Iterator[Record]):
         return self._records
 
     def _run(self) -> Iterator[Record]:
-        refs = fetched(list_pages(self._sources(), self.options))
-        return chain.from_iterable(self._chunks(stream_batches(self.job, refs, list, self.engine)))
+        inputs = list_inputs(self._sources(), self.options)
+        return chain.from_iterable(self._chunks(stream_batches((self.job, list), inputs, self.options, self.engine)))
 
     def _chunks(self, batches: Iterator[Batch]) -> Iterator[Any]:
         tally = self.tally = Tally()
@@ -202,14 +202,14 @@ class Extraction(Iterator[Record]):
         return columns_of((field for wrapper in self.job.wrappers.values() for field in wrapper.fields), leading)
 
 
-def _looked_into(refs: Iterator[PageRef]) -> tuple[Iterator[PageRef], bool]:
-    """The same references, and whether a table of their records needs a column for `_url`."""
+def _looked_into(inputs: Iterator[PageRef], options: SourceOptions) -> tuple[Iterator[PageRef], bool]:
+    """The same inputs, and whether a table of their records needs a column for `_url`."""
     ahead = []
-    for ref in islice(refs, _LOOKED_AHEAD):
+    for ref in islice(inputs, _LOOKED_AHEAD):
         ahead.append(ref)
-        if knows_address(ref):
-            return chain(ahead, refs), True
-    return chain(ahead, refs), False
+        if knows_address(ref, options):
+            return chain(ahead, inputs), True
+    return chain(ahead, inputs), False
 
 
 def _starts(name: str, prefix: str) -> bool:

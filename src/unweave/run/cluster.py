@@ -2,8 +2,9 @@
 
 import os
 import socket
+import sys
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from typing import Any
 from unittest.mock import patch
@@ -54,6 +55,7 @@ def _connection(engine: Engine) -> Iterator[None]:
             stack.enter_context(patch.dict(os.environ, RAY_AUTH_TOKEN=os.urandom(32).hex()))
         if address == "local" or address.startswith(_LOOPBACK):
             stack.enter_context(kept_private())
+        stack.enter_context(patch("ray._private.worker.print_to_stdstream", _tell))
         stack.callback(ray.shutdown)  # it ends only what this call to init started
         try:
             _knock(address)
@@ -61,6 +63,12 @@ def _connection(engine: Engine) -> Iterator[None]:
         except (OSError, ValueError, RuntimeError) as error:
             raise InputError(f"The Ray cluster at {address} cannot be used: {error}. Check --address.") from None
         yield
+
+
+def _tell(notice: dict[str, Any], ignore_prefix: bool) -> None:
+    """Ray would print its notice of a dead worker on standard output, among the records."""
+    for line in notice["lines"]:
+        print(f"Ray: {line.partition('. ')[0]}.", file=sys.stderr)
 
 
 def _knock(address: str) -> None:
@@ -78,7 +86,7 @@ def _call(function: Callable[[Any, Any], Any], shared: Any, task: Any, folder: s
 
 def map_on_ray(
     function: Callable[[Any, Any], Result], shared: Any, tasks: Iterable[Any], engine: Engine, ahead: int
-) -> Iterator[Result | Crashed]:
+) -> Generator[Result | Crashed, None, None]:
     require("ray", "ray", "--engine ray")
     import ray
 

@@ -1,7 +1,7 @@
 """Choosing where tasks run: here, in local processes, or on a Ray cluster."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from typing import Any, TypeVar
 
 import msgspec
@@ -49,7 +49,7 @@ class Engine(msgspec.Struct, frozen=True):
 
     def map(
         self, function: Callable[[Any, Any], Result], shared: Any, tasks: Iterable[Any], ahead: int = 4
-    ) -> Iterator[Result | Crashed]:
+    ) -> Generator[Result | Crashed, None, None]:
         """`function(shared, task)` for each task, in order, with at most `ahead` tasks a worker begun and not taken."""
         if self.name == "ray":
             from unweave.run.cluster import map_on_ray

@@ -6,7 +6,7 @@ import signal
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection, wait
 from typing import Any
@@ -100,7 +100,7 @@ def _serve(pipe: Connection, inherited: list[Connection], function: Callable[[An
 
 def map_in_processes(
     function: Callable[[Any, Any], Result], shared: Any, tasks: Iterable[Any], width: int, ahead: int
-) -> Iterator[Result | Crashed]:
+) -> Generator[Result | Crashed, None, None]:
     pool = _Pool(function, shared, width)
     coming = (_Task(number, content) for number, content in enumerate(tasks))
     made = taken = 0

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import msgspec
+from msgspec.structs import replace
 
 from unweave.errors import InputError
 from unweave.page.page import Page
@@ -57,8 +58,8 @@ class Job(msgspec.Struct, frozen=True):
 
     def _read(self, page: Page) -> tuple[str, Reading]:
         if not self.routes:
-            return "", self.wrappers[""].read(page, self.force)
-        readings = ((name, wrapper.read(page)) for name, wrapper in self.wrappers.items())
+            return "", self.wrappers[""].skim(page, self.force)
+        readings = ((name, wrapper.skim(page)) for name, wrapper in self.wrappers.items())
         return max(readings, key=lambda named: _fitness(named[1]))
 
     def _watch(self, name: str, reading: Reading, tally: Tally) -> None:
@@ -102,7 +103,11 @@ class Batch(msgspec.Struct):
     failures: list[Failure]
 
 
-def extract_batch(work: tuple[Job, Callable[[list[Record]], Any]], refs: list[PageRef]) -> Batch:
+def extract_batch(
+    work: tuple[Job, Callable[[list[Record]], Any]], refs: Iterable[PageRef], monitors: dict[str, Monitor] | None = None
+) -> Batch:
+    """With `monitors`, health is watched in those, and is left out of the batch's tally."""
     job, encode = work
-    tally, failures = Tally(), list[Failure]()
-    return Batch(encode(list(extract_shard(job, refs, tally, failures.append))), tally, failures)
+    tally, failures = Tally(monitors={} if monitors is None else monitors), list[Failure]()
+    chunk = encode(list(extract_shard(job, refs, tally, failures.append)))
+    return Batch(chunk, tally if monitors is None else replace(tally, monitors={}), failures)

@@ -3,7 +3,7 @@
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from importlib import import_module
-from itertools import chain
+from itertools import chain, islice
 from typing import Any, BinaryIO
 
 from unweave.page.page import Page
@@ -11,7 +11,7 @@ from unweave.page.responses import as_page, without_login
 from unweave.sources import folders
 from unweave.sources.options import DEFAULTS, SourceOptions
 from unweave.sources.refs import Address, Failure, Held, PageError, PageRef, held, unreadable
-from unweave.sources.saved import HEAD_BYTES, HTML_SUFFIXES, FileRef, has_page_suffix, starts_as_html
+from unweave.sources.saved import HEAD_BYTES, HTML_SUFFIXES, MHTML_SUFFIXES, FileRef, has_page_suffix, starts_as_html
 from unweave.storage import is_local, is_url, open_binary, suffix_of
 
 STANDARD_INPUT = "-"
@@ -30,10 +30,14 @@ class Bundle(PageRef, frozen=True):
     """A file of many pages. One that was only come across in a folder may turn out to hold none."""
 
     asked_for: bool = True
+    start: int = 0
+    """The offset from which a WARC file is read."""
 
     def refs(self, options: SourceOptions) -> Iterator[PageRef]:
         try:
             with open_binary(self.name) as stream:
+                if self.start:
+                    stream.seek(self.start)
                 for ref in bundled_pages(stream, self.name, suffix_of(self.name), options):
                     if self.asked_for or not (isinstance(ref, Failure) and ref.cause == "no pages"):
                         yield ref
@@ -72,6 +76,16 @@ def saved_page(path: str, options: SourceOptions) -> PageRef:
     if options.render and is_local(path) and path.lower().endswith(HTML_SUFFIXES):
         return Address(path, path, options)
     return FileRef(path)
+
+
+def knows_address(ref: PageRef, options: SourceOptions) -> bool:
+    """Whether the page, or the first pages of a bundle, come with the address at which they were found."""
+    if isinstance(ref, Bundle):
+        is_pipe = is_local(ref.name) and not os.path.isfile(ref.name)
+        return is_pipe or any(knows_address(inner, options) for inner in islice(ref.refs(options), 20))
+    if isinstance(ref, Held):
+        return ref.url is not None
+    return is_url(ref.name) or suffix_of(ref.name) in MHTML_SUFFIXES
 
 
 def unbundled(inputs: Iterable[PageRef], options: SourceOptions) -> Iterator[PageRef]:

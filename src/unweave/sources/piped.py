@@ -63,6 +63,7 @@ def _pages(
 
         with TemporaryFile() as copy:  # these are not read straight through
             shutil.copyfileobj(stream, copy)
+            copy.seek(0)
             yield from bundled_pages(copy, STANDARD_INPUT, suffix, options)
     elif b"MIME-Version:" in head and text[:1] != b"<":
         yield held(from_mhtml(read_limited(stream), STANDARD_INPUT))

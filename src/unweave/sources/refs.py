@@ -129,8 +129,3 @@ def read_limited(stream: BinaryIO) -> bytes:
         pieces.append(piece)
         check_size(size := size + len(piece))
     return b"".join(pieces)
-
-
-def knows_address(ref: PageRef) -> bool:
-    """Whether its record may have a `_url`."""
-    return not isinstance(ref, Failure) and (isinstance(ref, Held) or not ref.name.endswith((".html", ".htm")))

@@ -38,7 +38,7 @@ def read_sheets(data: bytes, name: str) -> list[Sheet]:
     """The visible sheets."""
     try:
         formats, is_typed = _look_inside(data, name) if data.startswith(b"PK") else ({}, False)
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data), load_merged_cells=False)
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
         return [
             Sheet(_lines(book, sheet.name), formats.get(sheet.name, {}), is_typed)
             for sheet in book.sheets_metadata
@@ -49,7 +49,7 @@ def read_sheets(data: bytes, name: str) -> list[Sheet]:
 
 
 def _lines(book: CalamineWorkbook, sheet: str) -> list[tuple[int, list[Any]]]:
-    rows = book.get_sheet_by_name(sheet).to_python(skip_empty_area=False, preserve_errors=True)
+    rows = book.get_sheet_by_name(sheet, load_merged_cells=False).to_python(skip_empty_area=False, preserve_errors=True)
     return list(enumerate(([cell.value if isinstance(cell, CellError) else cell for cell in row] for row in rows), 1))
 
 

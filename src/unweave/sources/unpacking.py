@@ -13,11 +13,12 @@ MOST_EXPANSION = 200
 
 
 class Allowance:
-    def __init__(self, stream: BinaryIO) -> None:
+    def __init__(self, stream: BinaryIO, free: int | None = None) -> None:
         self.left = math.inf
         if stream.seekable():
-            self.left = FREELY_UNPACKED + MOST_EXPANSION * stream.seek(0, os.SEEK_END)
-            stream.seek(0)
+            position, size = stream.tell(), stream.seek(0, os.SEEK_END)
+            self.left = (FREELY_UNPACKED if free is None else free) + MOST_EXPANSION * size
+            stream.seek(position)
 
     def spend(self, size: int) -> None:
         self.left -= size

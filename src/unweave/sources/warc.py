@@ -19,8 +19,14 @@ from unweave.storage import MEMBER, is_url
 if TYPE_CHECKING:
     from fastwarc.warc import WarcRecord
 
-_GZIP = b"\x1f\x8b"
+GZIP_START = b"\x1f\x8b\x08"
 _ENCODINGS = ("chunked", "gzip", "x-gzip", "deflate", "br", "zstd")
+
+
+class _Damage(OSError):
+    def __init__(self, position: int) -> None:
+        super().__init__()
+        self.position = position
 
 
 class _Encoded(Held, frozen=True):
@@ -57,20 +63,26 @@ def _decoded(body: bytes, encoding: str) -> bytes:
 
 def warc_pages(stream: BinaryIO, name: str, _: SourceOptions) -> Iterator[PageRef]:
     require("fastwarc", "warc", f"Reading {name}")
+    try:
+        yield from read_records(stream, name, Allowance(stream))
+    except _Damage as damage:
+        yield damaged(name, f"in or after the record at byte {damage.position:,}", damage.__cause__)
+
+
+def read_records(stream: BinaryIO, name: str, allowance: Allowance) -> Iterator[PageRef]:
+    """The pages from the stream's position on. Raises OSError at damage."""
     from fastwarc.warc import ArchiveIterator
 
-    allowance, whole, position = Allowance(stream), 0, 0
+    position = stream.tell() if stream.seekable() else 0
     try:
         for record in ArchiveIterator(stream, parse_http=False, fsspec_args=False):
             position = record.stream_pos
             allowance.spend(record.content_length)
-            ref = _page_of(record, name)
-            whole += 1
-            if ref:
+            if ref := _page_of(record, name):
                 yield ref
         _check_end(stream, position)
     except OSError as error:
-        yield damaged(name, f"in record {whole + 1:,}, past byte {position:,}", error)
+        raise _Damage(position) from error
 
 
 def _page_of(record: "WarcRecord", archive: str) -> PageRef | None:
@@ -119,7 +131,7 @@ def _check_end(stream: BinaryIO, position: int) -> None:
     if not stream.seekable():
         return
     stream.seek(position)
-    if stream.read(3) != _GZIP + b"\x08":
+    if stream.read(3) != GZIP_START:
         return
     stream.seek(position)
     try:
