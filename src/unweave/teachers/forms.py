@@ -102,8 +102,15 @@ def form_of(given: Sequence[tuple[Page, Any]], declared: Conversion | None) -> F
     families = {one and _family(one.type) for one in wanted}
     if len(families) > 1 or None in families or (declared and _family(declared.type) not in families):
         return Form(False, declared)
-    as_typed = all(isinstance(value, str) and page.view(Finder).find(value) for page, value in given)
+    as_typed = all(isinstance(value, str) and _stands_as_typed(page, value) for page, value in given)
     return Form(not as_typed, declared)
+
+
+def _stands_as_typed(page: Page, text: str) -> bool:
+    if page.view(Finder).find(text):
+        return True
+    wanted = wanted_value(text)
+    return not (wanted and mentions_meaning(page, wanted)) and bool(_in_source(page, text))
 
 
 def _family(type: str) -> str:

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any, ClassVar, NamedTuple
 
 from unweave.page.attributes import is_absolute, resolve
 from unweave.page.dom import unescape
@@ -154,6 +154,8 @@ class Scanner:
 
 
 class Delimiters(Stored, frozen=True, tag_field="kind", tag="delimiters"):
+    needs_tree: ClassVar[bool] = False
+
     body: Repeat
     cells: dict[str, Cell] = {}
     head: str = ""

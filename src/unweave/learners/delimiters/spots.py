@@ -18,6 +18,7 @@ from unweave.wrapper.delimiters import read, scanned_text
 _SLACK_TAGS = 6
 _SLACK_SPACES = 300
 _SPACE_ENTITIES = ("&nbsp;", "&#160;")
+_TRUE_TAG = re.compile(r"<!|</?[\w:-]+[\s/>]")  # not an address in angle brackets
 _TAG_NAME = re.compile(r"""<([/!]?[\w-]*)(?:[^>]{0,300}?\bclass=["']?([A-Za-z_-]*))?""")
 _ATTRIBUTE = re.compile(r"""([\w:-]{1,40})\s?=\s?["']?([^"'=]{0,80})$""")
 
@@ -28,8 +29,8 @@ class Source:
     def __init__(self, page: Page) -> None:
         self.page, self.text, self.index = page, page.view(scanned_text), page.view(SourceIndex)
         self.tags = [(start + 1, end + 1) for start, end in self.index.tags]
-        self.tag_ending_at = {end: start for start, end in self.tags}
-        self.tag_starting_at = dict(self.tags)
+        self.tag_starting_at = {start: end for start, end in self.tags if _TRUE_TAG.match(self.text, start)}
+        self.tag_ending_at = {end: start for start, end in self.tag_starting_at.items()}
         self._spots: dict[tuple[tuple[str, ...], bool], list[Spot]] = {}
 
     def spots(self, labels: Sequence[Label]) -> "list[Spot]":

@@ -112,7 +112,7 @@ def _united(slots: list[Slot]) -> Iterator[Slot]:
         families[Setting(".".join([tags, *classes[-1:]]), "", slot.setting.position)].append(slot)
     for setting, family in families.items():
         if len(family) > 1:
-            hits = defaultdict(list)
+            hits: dict[Page, list[Hit]] = defaultdict(list)
             for page, some in (entry for slot in family for entry in slot.hits.items()):
                 hits[page] += some
             in_order = {page: sorted(some, key=lambda hit: hit.start) for page, some in hits.items()}
