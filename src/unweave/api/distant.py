@@ -33,7 +33,7 @@ def check_noisy_method(method: str) -> None:
         raise InputError(f"The {method} method needs examples. Here, choose one of {', '.join(METHODS)}.")
 
 
-def choose_pages(pages: Iterable[Any], match: str | None) -> list[Page]:
+def choose_pages(pages: Iterable[Any], match: str | None, most: int | None = MOST_PAGES) -> list[Page]:
     """The pages whose URL or path has the pattern, in which `*` stands for anything; a sample if there are many."""
     if isinstance(pages, (str, bytes, Page)):
         raise InputError("Give the pages as a list of unweave.Page, not as one page or a path.")
@@ -44,7 +44,8 @@ def choose_pages(pages: Iterable[Any], match: str | None) -> list[Page]:
         given += 1
         return not match or any(address and page_matches(match, address) for address in (page.url, page.name))
 
-    chosen = sample_pages(filter(matches, map(as_page, pages)), MOST_PAGES)
+    matching = filter(matches, map(as_page, pages))
+    chosen = sample_pages(matching, most) if most else list(matching)
     if not chosen and given:
         raise InputError(f"None of the {given:,} pages has {match!r} in its URL or path. Use * for any text.")
     if not chosen:

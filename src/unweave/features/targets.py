@@ -9,7 +9,7 @@ from unweave.page.dom import Element, Run, Scope
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline
 from unweave.page.page import Page
-from unweave.page.passages import LONGEST_DIVIDED, Passage, Passages, Span, parts_of
+from unweave.page.passages import LONGEST_DIVIDED, Passage, Passages, Span, core_of, parts_of
 from unweave.values.measures import shorthand
 from unweave.values.recognizers import TEXT, find_all
 
@@ -23,7 +23,7 @@ class Target(msgspec.Struct, eq=False):
 
     @property
     def whole(self) -> bool:
-        return len(self.text) == len(self.passage.text)
+        return self.span == core_of(self.passage.text)
 
     @property
     def range(self) -> Span:
@@ -33,6 +33,11 @@ class Target(msgspec.Struct, eq=False):
     @property
     def mention(self) -> Mention:
         return self.passage.mention(self.span)
+
+
+def whole_of(passage: Passage) -> Target:
+    start, end = core_of(passage.text)
+    return Target(passage, (start, end), passage.text[start:end])
 
 
 def targets(page: Page, kind: str) -> list[Target]:

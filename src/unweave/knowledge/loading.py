@@ -13,7 +13,7 @@ from unweave.extras import require
 from unweave.files import StrPath
 from unweave.knowledge.model import Knowledge
 from unweave.knowledge.naming import choose, expand, short_names
-from unweave.knowledge.records import from_records
+from unweave.knowledge.records import from_records, with_lists
 from unweave.knowledge.summary import ClassSummary, summarize
 from unweave.page.attributes import is_absolute
 
@@ -68,7 +68,9 @@ def _from_file(path: Path, language: str | None) -> Knowledge:
         return read_rdf(path, suffix, language)
     from unweave.sources.tables import read_table
 
-    return from_records((row.cells for row in read_table(path).rows), str(path))
+    table = read_table(path)
+    rows = [row.cells for row in table.rows]
+    return from_records(rows if table.kind in ("json", "parquet") else with_lists(rows), str(path))
 
 
 def _is_linked_data(path: Path) -> bool:

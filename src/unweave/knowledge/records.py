@@ -1,10 +1,14 @@
 """Knowledge from plain records: a table's rows, or what a wrapper extracted earlier."""
 
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from hashlib import sha256
 from math import isnan
 from typing import Any
 from urllib.parse import quote
+
+import msgspec
 
 from unweave.errors import InputError
 from unweave.knowledge.model import Entity, Knowledge, Value
@@ -17,6 +21,8 @@ RECORD = "urn:unweave:class:Record"
 
 _NAME_COLUMNS = ("name", "title", "label", "headline", "model")
 _ADDRESS_COLUMNS = ("_url", "_page")
+_ID_COLUMNS = ("@id", "id", "iri", "uri")
+_WORDS_AN_ITEM = 5
 
 
 def predicate_of(column: str) -> str:
@@ -48,18 +54,37 @@ def from_records(
             if column == name:
                 entity.names.append(text)
                 continue
+            if is_absolute(text) and fold(column) in _ID_COLUMNS:
+                entity.id = text
+                continue
             if column not in predicates:
                 predicates[column] = predicate_of(column)
             entity.facts.setdefault(predicates[column], []).append(Value(text))
             if is_absolute(text) and fold(column) in ("url", "link", "page"):
                 entity.urls.append(text)
         if entity.names or entity.facts:
-            entity.id = mint(fold(entity.name))
-            if entity.id in knowledge.entities or not entity.names:
-                entity.id = mint(fold(entity.name), str(number))
+            entity.id = entity.id or mint(fold(entity.name), *([] if entity.names else [str(number)]))
+            if entity.id in knowledge.entities:
+                entity.id = mint(entity.id, str(number))
             knowledge.entities[entity.id] = entity
     knowledge.titles = {predicate: column for column, predicate in predicates.items()}
     return knowledge
+
+
+def with_lists(rows: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
+    """A flat table has a list in one cell: as a JSON array, or as short items between semicolons or bars."""
+    name = name_column(rows)
+    return [{column: cell if column == name else _items(cell) for column, cell in row.items()} for row in rows]
+
+
+def _items(cell: Any) -> Any:
+    if not isinstance(cell, str):
+        return cell
+    if cell.startswith("["):
+        with suppress(msgspec.DecodeError):
+            return msgspec.json.decode(cell, type=list[str | int | float])
+    items = re.split(r"; |\|", cell)
+    return items if len(items) > 1 and all(len(item.split()) <= _WORDS_AN_ITEM for item in items) else cell
 
 
 def name_column(records: Sequence[Mapping[str, Any]]) -> str | None:

@@ -135,9 +135,16 @@ def _inline(first: Passage, second: Passage) -> bool:
     return first.start < first.end and first.hidden == second.hidden and (not blocks or first.element == second.element)
 
 
+def core_of(text: str) -> Span:
+    """The text without the separators that join it to its label or its neighbours."""
+    start = len(text) - len(text.lstrip(":,;|·• ").removeprefix("- ").removeprefix("– "))
+    end = len(text.rstrip(",;|·• "))
+    return (start, end) if start < end else (0, len(text))
+
+
 def parts_of(text: str) -> list[Span]:
     """The whole text, its sections between strong punctuation, and the items of each section."""
-    whole = (0, len(text))
+    whole = core_of(text)
     if len(text) > LONGEST_DIVIDED or text.isalnum():
         return [whole]
     sections = _split(text, whole, _SECTIONS)

@@ -69,7 +69,7 @@ def _varied(ranked: list[Trial]) -> list[Trial]:
 def run(candidate: Candidate, field: Field, sheets: Sequence[Sheet]) -> Trial:
     found = {sheet: matches[0].mention for sheet in sheets if (matches := sheet.read(candidate.rule, field))}
     qualities = [sheet.quality(mention) for sheet, mention in found.items()]
-    # Teachers label attributes and JSON only where they know the value, so elsewhere those get the benefit of the doubt.
+    # Teachers label attributes and JSON only where they know the value, so elsewhere some support is assumed.
     unjudged = [not mention.in_text and sheet.only_text for sheet, mention in found.items()]
     assumed = _ASSUMED * sum(qualities) / max(unjudged.count(False), 0.3 * len(found), 1)
     qualities = [assumed if silent else quality for quality, silent in zip(qualities, unjudged)]

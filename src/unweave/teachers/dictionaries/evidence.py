@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 from math import log
 
-from unweave.features.targets import Target, targets
+from unweave.features.targets import Target, targets, whole_of
 from unweave.knowledge.keys import words_of
 from unweave.labels import Label
 from unweave.page.page import Page
-from unweave.page.passages import Passage, Passages
+from unweave.page.passages import Passage, Passages, core_of
 from unweave.teachers.dictionaries.dictionary import Dictionary
 from unweave.teachers.dictionaries.hints import Hints, name_words
 from unweave.teachers.dictionaries.prominence import Prominence
@@ -73,9 +73,10 @@ class Evidence:
             "" if any(rates.get(word, 0.0) > _OWN_WORD for word in self.site.words(side)) else side
             for side in self.site.frame(target.passage)
         )
-        span = (len(before), len(target.text) - len(after))
-        framed = (before or after) and 2 * (span[1] - span[0]) >= len(target.text)
-        return Target(target.passage, span, target.text[slice(*span)]) if framed else None
+        text = target.passage.text
+        span = (max(len(before), target.span[0]), min(len(text) - len(after), target.span[1]))
+        framed = span != target.span and 2 * (span[1] - span[0]) >= len(target.text)
+        return Target(target.passage, span, text[slice(*span)]) if framed else None
 
     def _completeness(self, target: Target) -> float:
         """How likely it is that a value is this much of its text: all, all after a label, or up to a remark."""
@@ -84,14 +85,16 @@ class Evidence:
             return 0.8 if target.passage.joined and self.kind == TEXT else 1.0
         if start and not text[:start].rstrip().endswith(":"):
             return 0.6
-        return 1.0 if end == len(text) else 0.9 if text[end:].lstrip()[0] in ";(|[" else 0.6
+        return 1.0 if end == core_of(text)[1] else 0.9 if text[end:].lstrip().startswith((";", "(", "|", "[")) else 0.6
 
     def _clue(self, page: Page, target: Target, labelled: float, completeness: float) -> Clue:
         listed, alike = self._judge(target.text)
         clue = Clue(target, 0.0, listed * (0.6 + 0.4 * completeness), alike * completeness)
         before = target.passage.text[: target.span[0]].rstrip()
         own_label = self.hints.naming(_LABEL_START.split(before)[-1].strip()) if before else 0.0
-        if before.endswith(":") and not own_label and self.kind != TEXT:  # its label calls it something else
+        if (
+            len(before) > 1 and before.endswith(":") and not own_label and self.kind != TEXT
+        ):  # its label calls it something else
             clue.alike *= 0.7
         elif listed or alike or (self.kind == TEXT and kind_of(target.text) == TEXT and target.text[-1] != ":"):
             clue.hint = max(own_label, self._hint(page, clue, labelled)) * (max(completeness, 0.9 * bool(listed)))
@@ -178,10 +181,7 @@ def _crowd(strengths: dict[int, float], least: float) -> float:
 
 def value_around(target: Target) -> Target:
     """A word or two in running text is not a value on its own: the line that holds it is."""
-    passage = target.passage
-    return (
-        target if 2 * len(target.text) >= len(passage.text) else Target(passage, (0, len(passage.text)), passage.text)
-    )
+    return target if 2 * len(target.text) >= len(target.passage.text) else whole_of(target.passage)
 
 
 def _runs_of_words(page: Page) -> list[tuple[Passage, tuple[int, int], str, int]]:

@@ -3,7 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import lru_cache
-from os.path import commonprefix
+from itertools import takewhile
 
 from unweave.knowledge.keys import key_of, words_of
 from unweave.page.page import Page
@@ -50,5 +50,10 @@ class Site:
 
 
 def _frame(texts: set[str]) -> tuple[str, str]:
-    before, after = commonprefix(list(texts)), commonprefix([text[::-1] for text in texts])[::-1]
-    return before[: before.rfind(" ") + 1], after[after.find(" ") :] if " " in after else ""
+    split = [text.split(" ") for text in texts]
+    before, after = _shared_start(split), _shared_start([words[::-1] for words in split])[::-1]
+    return "".join(f"{word} " for word in before), "".join(f" {word}" for word in after)
+
+
+def _shared_start(texts: list[list[str]]) -> list[str]:
+    return [words[0] for words in takewhile(lambda words: len(set(words)) == 1, zip(*texts))]

@@ -20,12 +20,15 @@ from unweave.teachers.dictionaries.site import Site
 from unweave.teachers.knowledge.seeds import Seed
 from unweave.teachers.knowledge.sightings import spellings_of
 from unweave.teachers.knowledge.weights import trust
+from unweave.values.recognizers import TEXT
 
 _AMONG_WORDS = 0.7
 _UNSEEN = 0.55  # in an attribute or in embedded JSON
 _CONTRADICTED = 0.45
 _FEWEST_TO_CONTRADICT = 3
 _MOST_MENTIONS = 30
+_SHORTEST_ALONE = 5
+_LONGEST_LINE = 120
 
 
 def dictionary_of(name: str, seed: Seed) -> Dictionary:
@@ -72,7 +75,7 @@ def _with_known(clues: list[Clue], link: Link, seed: Seed) -> list[Clue]:
 
 def _among_words(link: Link, seed: Seed) -> Iterator[tuple[Target, float]]:
     """Known values that no punctuation sets apart from the words around them."""
-    if seed.described.kind != "text":
+    if seed.described.kind != TEXT:
         return
     outline, passages = link.page.view(Outline), link.page.view(Passages)
     apart = {sighting.target.passage for sighting in seed.seen[link] if sighting.closeness > 0.85}
@@ -80,11 +83,12 @@ def _among_words(link: Link, seed: Seed) -> Iterator[tuple[Target, float]]:
         if mention.in_text and mention.span:
             start, end = outline.range_of(mention)
             passage = passages.at(start)
-            if passage not in apart and end <= passage.end and len(passage.text) <= LONGEST_DIVIDED:
-                if span := unfolded_span(folded_offsets(passage.text), start - passage.start, end - passage.start):
-                    target = Target(passage, span, passage.text[slice(*span)])
-                    target = target if " " in target.text or len(target.text) > 3 else value_around(target)
-                    yield target, _AMONG_WORDS * (1.0 if len(passage.text) < 120 else 0.6)
+            if passage in apart or end > passage.end or len(passage.text) > LONGEST_DIVIDED:
+                continue
+            if span := unfolded_span(folded_offsets(passage.text), start - passage.start, end - passage.start):
+                target = Target(passage, span, passage.text[slice(*span)])
+                target = target if len(target.text) > _SHORTEST_ALONE else value_around(target)
+                yield target, _AMONG_WORDS * (1.0 if len(passage.text) < _LONGEST_LINE else 0.6)
 
 
 def _mentions(link: Link, seed: Seed) -> Iterator[Mention]:
