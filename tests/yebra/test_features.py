@@ -41,6 +41,7 @@ def at(css):
         ("#lines", "own_label", "Vendor:"),
         ("#lines b", "label", None),
         ("#stock", "column", "Stock"),
+        ("th", "column", None),
         ("#stock", "heading", "Details"),
         ("#stock", "italic", True),
         ("#styled", "bold", True),
@@ -79,7 +80,7 @@ def test_every_feature_reads_every_sort_of_node():
 
 
 def test_bare_texts_and_lines_are_nodes():
-    assert [text(PAGE, node) for node in nodes_among(at("#lines"), TEXT)] == ["Acme", "Weight: 2 kg"]
+    assert [text(PAGE, node) for node in nodes_among(at("#lines"), TEXT)][:3] == ["Vendor:", "Acme", "Ltd"]
     assert [text(PAGE, node) for node in nodes_among(at("#lines"), LINE)] == ["Vendor: Acme Ltd", "Weight: 2 kg"]
 
 

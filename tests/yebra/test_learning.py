@@ -120,6 +120,12 @@ def test_the_start_of_a_list_teaches_all_of_it():
     assert extract(wrapper, items("box", "bay", "box")) == {"trees": ["box", "bay", "box"]}
 
 
+def test_a_list_of_lines_may_have_only_one():
+    body = '<p class="hours">{}</p><p>Ring<br>twice</p>'.format
+    wrapper = learn((body("Mon 9-5<br>Tue 9-1"), {"open": ["Mon 9-5", "Tue 9-1"]}))
+    assert extract(wrapper, body("Sat 8-4")) == {"open": ["Sat 8-4"]}
+
+
 def test_look_alikes_are_negatives_in_a_complete_list():
     wrapper = learn((items("oak", "buy", "elm", marked=["buy"]), {"trees": ["oak", "elm"], "_complete": ["trees"]}))
     assert extract(wrapper, items("win", "box", "bay", marked=["win"])) == {"trees": ["box", "bay"]}

@@ -10,7 +10,7 @@ from unweave.page.dom import Element, Node, Run, Scope, Text, ancestors, parent_
 from unweave.page.outline import document_order, first_node
 from unweave.page.page import Page
 from unweave.page.tables import grid_of
-from unweave.page.text import HIDDEN, label_key, tidy
+from unweave.page.text import HIDDEN, label_key, text_of, tidy
 
 LONGEST_LABEL = 40
 _LEVELS = 3  # how far above a node its label may stand
@@ -47,14 +47,15 @@ def own_label(page: Page, node: Scope) -> str | None:
 
 @feature("word", "label", label_key)
 def column(page: Page, node: Scope) -> str | None:
-    """The header of the table column that the node stands in."""
+    """The header of the table column that the node stands in, unless it is that header."""
     element = element_of(node)
     cell = element.closest("td,th") if element else None
     row = parent_of(cell) if cell else None
     grid = grid_of(page, row) if row else None
     if grid is None or row is None or cell not in (cells := grid.cells.get(row, [])[: len(grid.header)]):
         return None
-    return grid.header[cells.index(cell)] or None
+    header = grid.header[cells.index(cell)]
+    return header if header and cell is not None and text_of(cell) != header else None
 
 
 @feature("word", "label", label_key)

@@ -11,7 +11,7 @@ from unweave.page.text import BLOCKS, CODE, HIDDEN, lines_of
 Inherited = TypeVar("Inherited")
 
 TEXT = "#text"
-"""Bare text beside elements: the value in `<b>Vendor:</b> Acme`."""
+"""Text with no tag inside it, such as the value in `<b>Vendor:</b> Acme`."""
 LINE = "#line"
 """What stands between two line breaks or blocks, inside an element that holds more."""
 
@@ -56,7 +56,7 @@ def inherited(
 def nodes_among(scope: Scope, among: str) -> list[Scope]:
     """In page order, the scope's nodes of one sort: TEXT, LINE, or the elements that a CSS selector matches."""
     if among == TEXT:
-        return [node for node in _walk(scope, CODE) if isinstance(node, Run)]
+        return [node for node in _walk(scope, CODE, only_children=True) if isinstance(node, Run)]
     if among == LINE:
         return list(_lines(scope))
     itself = [scope] if isinstance(scope, Element) and scope.matches(among) else []
@@ -65,7 +65,7 @@ def nodes_among(scope: Scope, among: str) -> list[Scope]:
 
 def text_nodes(page: Page, scope: Scope | None = None) -> list[Scope]:
     """In page order, the visible elements that have text directly in them, and the bare texts beside elements."""
-    nodes = _walk(scope or page.root, HIDDEN)
+    nodes = _walk(scope or page.root, HIDDEN, only_children=False)
     return [node for node in nodes if any(map(is_text, node))]
 
 
@@ -73,14 +73,15 @@ def is_text(node: Node) -> bool:
     return type(node) is Text and not node.data.isspace()
 
 
-def _walk(scope: Scope, skip: str) -> Iterator[Scope]:
+def _walk(scope: Scope, skip: str, only_children: bool) -> Iterator[Scope]:
+    """The elements and the texts; a text that is all of its element only with `only_children`."""
     skipped = set(scope.select(skip))
     waiting: list[Node] = [scope] if isinstance(scope, Element) else list(reversed(scope.nodes))
     while waiting:
         node = waiting.pop()
         if type(node) is Element and node not in skipped:
             yield node
-            if len(node) > 1 or (len(node) and type(node[0]) is Element):
+            if only_children or len(node) > 1 or (len(node) and type(node[0]) is Element):
                 waiting += reversed(list(node))
         elif is_text(node):
             yield Run((node,))

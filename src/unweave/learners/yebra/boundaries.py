@@ -154,10 +154,11 @@ def _layouts_of(clusters: tuple[Cluster, ...]) -> Iterator[Layout]:
     edges = {cluster: _edges(cluster) for cluster in clusters}
     lines = {c: line_around(c.sample.page, parent_of(first) or c.box, first) for c, (first, _) in edges.items()}
     whole = {c: line for c, line in lines.items() if line and edges[c][1] in line.nodes}
-    if len(set(whole.values())) == len(clusters):
-        yield Layout(LINE, dict(whole))
-    if len({first for first, _ in edges.values()}) == len(clusters):
-        yield _of_one_sort({cluster: place_at(first) for cluster, (first, _) in edges.items()}, runs_on=True)
+    starts = {cluster: place_at(first) for cluster, (first, _) in edges.items()}
+    for places, runs_on in (({c: (LINE, line) for c, line in whole.items()}, False), (starts, True)):
+        owners = {place: cluster for cluster, place in places.items()}
+        if 2 * len(owners) > len(clusters):
+            yield _of_one_sort({cluster: place for place, cluster in owners.items()}, runs_on)
 
 
 def _raised(box: Element, scope: Scope, holders: dict[Node, int]) -> Element:

@@ -44,7 +44,7 @@ class Fit(NamedTuple):
 def fit(dataset: Dataset, budget: float, bare: float = 0.0) -> Fit | None:
     """The first perfect rule as the catalogue widens, or else the one with fewest errors.
 
-    No test costs more than `budget`. `bare` is the cost of a rule that needs no test at all.
+    No test costs more than `budget`. `bare` is the cost of a rule that tests nothing but a tag.
     """
     if not dataset.classes.any():
         return None
@@ -59,12 +59,15 @@ def fit(dataset: Dataset, budget: float, bare: float = 0.0) -> Fit | None:
     decisions = _folded([(_tests(best, rule.tests), rule.verdict == 0) for rule in best.rules])
     if not decisions:
         return None
-    decisions = _guarded(_pruned(decisions, dataset.classes), dataset.guard(_GUARD))
+    decisions = _guarded(_pruned(decisions, dataset.classes), dataset)
     tests = [test for tests, _ in decisions for test in tests]
     if len(tests) > _MOST_TESTS:
         return None
-    costs = sorted((test.column.cost + _NEGATION * (not test.met) for test in tests), reverse=True)
-    cost = (costs[0] if costs else bare) + _FURTHER_TEST * sum(costs[1:]) + len(decisions) - 1
+    costs = [test.column.cost + _NEGATION * (not test.met) for test in tests]
+    if all(test.column is dataset.holder() for test in tests):
+        costs.append(bare)
+    costs.sort(reverse=True)
+    cost = costs[0] + _FURTHER_TEST * sum(costs[1:]) + len(decisions) - 1
     clauses = tuple(Clause(tuple(test.condition() for test in tests), take) for tests, take in decisions)
     errors = _errors(decisions, dataset.classes)
     return Fit(clauses, cost + _IMPERFECT * math.log2(1 + errors))
@@ -107,10 +110,14 @@ def _pruned(decisions: _List, classes: Flags) -> _List:
     return [(sorted(tests, key=lambda test: test.column.cost), take) for tests, take in decisions]
 
 
-def _guarded(decisions: _List, guard: Column | None) -> _List:
+def _guarded(decisions: _List, dataset: Dataset) -> _List:
     """Other pages hold nodes that no example has shown, so a rule that tests no name gets the positives' own."""
+    if len(decisions) > 1:
+        return decisions
     tests, _ = decisions[0]
-    if guard is None or len(decisions) > 1 or any(test.met and test.column.cost <= _GUARD for test in tests):
+    is_named = any(test.met and test.column.cost <= _GUARD for test in tests)
+    guard = dataset.holder() or (None if is_named else dataset.guard(_GUARD))
+    if guard is None or any(test.column is guard for test in tests):
         return decisions
     return [([_Test(guard, 0.5, True), *tests], True)]
 

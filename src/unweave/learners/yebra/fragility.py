@@ -14,6 +14,7 @@ CEILINGS = (1.6, 2.6, 3.6, 5.0, 9.0)
 STRICT_TYPES = frozenset({"phone", "email", "url", "isbn"})
 """Unlike dates and prices, these are seldom written in a way that the recognizers miss."""
 STEADY = CEILINGS[1]
+HOLDER = 0.6
 EXCLUSION = 1.8
 
 _BY_GROUP = {"name": 1.0, "label": 0.7, "context": 1.5, "font": 2.5, "nearby": 2.4, "position": 3.0, "shape": 4.2}
@@ -48,7 +49,9 @@ def of_test(condition: Condition, feature: Feature, namer: Namer, recurs: bool) 
     if not isinstance(value, str):
         return cost + (0.15 * min(value - 1, 6) if feature.name.startswith("position") else 0)
     if feature.group in ("label", "nearby"):
-        return cost + _of_words(value, namer, recurs)
+        # The words beside a neighbour may be the value's own, and those beside a child mostly are.
+        unconfirmed = any(not recurs or relation.endswith("child") for relation in condition.of)
+        return math.inf if unconfirmed and not value.endswith(":") else cost + _of_words(value, namer, recurs)
     if feature.name in ("classes", "id"):
         return cost + _of_name(value, feature.name == "id", namer)
     if feature.name == "ancestors":

@@ -5,7 +5,7 @@ from unweave.features.nodes import lines_in, memo
 from unweave.learners.selector.candidates import anchor_node, holds
 from unweave.learners.selector.names import tag_name
 from unweave.learners.yebra.vectors import value_of
-from unweave.page.dom import Element, Node, Run, Scope, ancestors, child_elements
+from unweave.page.dom import Element, Node, Run, Scope, ancestors, child_elements, parent_of
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline, first_node
 from unweave.page.page import Page
@@ -42,9 +42,7 @@ def places_of(page: Page, scope: Scope, mention: Mention) -> list[Place]:
     if holder is None:
         return []
     around = [holder, *ancestors(holder)][:_LEVELS]
-    found: list[Place] = []
-    if child_elements(holder):
-        found.append(place_at(outline.texts[outline.piece_at(start)]))
+    found = [place_at(outline.texts[outline.piece_at(start)])]
     below = next(node for node in line_down(outline.texts[outline.piece_at(start)]) if node.parent == holder)
     for child, element in zip([below, *around], around):
         if line := line_around(page, element, child):
@@ -55,6 +53,12 @@ def places_of(page: Page, scope: Scope, mention: Mention) -> list[Place]:
     sizes = sorted(set(covering.values()))
     widest = max([size for size in sizes[:3] if size <= end - start + _LONGEST_CONTEXT] or sizes[:1], default=0)
     return [place for place, size in covering.items() if size <= widest]
+
+
+def is_only_child(place: Place) -> bool:
+    """Whether this is a text that its element stands for just as well."""
+    parent = parent_of(place[1])
+    return place[0] == TEXT and parent is not None and len(parent) == 1
 
 
 def place_at(node: Node) -> Place:

@@ -58,10 +58,10 @@ def _cases(layout: Layout, sample: Sample, path: FieldPath, hidden: bool, headin
     barred = _within_rows(layout, clusters, others) if layout.runs_on else set()
     alike = look_alikes(sample.page, given, [node for node in others if node not in barred], rows=True) if given else []
     # A sibling of a row may be a row that lacks most columns, or a spacer: its cells will tell.
-    beside = set() if layout.runs_on else {node.parent for node in given}
+    beside = set() if barred else {node.parent for node in given}
     spared = {*alike, *(node for node in others if node.parent in beside)}
     spared = set(under_label(sample.page, list(spared), heading))
-    sure = [] if layout.runs_on and barred else [node for node in alike if node in spared]
+    sure = [] if barred else [node for node in alike if node in spared]
     return labelled(sample, given, sure, [node for node in others if node not in spared])
 
 

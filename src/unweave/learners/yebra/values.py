@@ -1,6 +1,7 @@
 """Learning a value or a list: choose among the rival mentions, and let Yebra tell the chosen nodes from the rest."""
 
 from collections.abc import Iterator, Sequence
+from itertools import filterfalse
 from math import inf
 from typing import Any
 
@@ -14,7 +15,7 @@ from unweave.learners.selector.search import Search, Tried
 from unweave.learners.yebra.cases import Marking, list_cases, opens_lists, presumed_cases, value_cases
 from unweave.learners.yebra.clauses import fit
 from unweave.learners.yebra.fragility import STEADY
-from unweave.learners.yebra.places import Place, distance, places_of
+from unweave.learners.yebra.places import Place, distance, is_only_child, places_of
 from unweave.learners.yebra.vectors import Case, Dataset, Effort
 from unweave.page.dom import Element, Scope
 from unweave.page.mention import Mention
@@ -95,8 +96,10 @@ class NodeSearch(Search):
 
     def _markings(self, samples: Sequence[Sample], seed: Sample, wanted: Wanted) -> Iterator[Marking]:
         """For each way to read the seed's value, the most similar nodes that give the other values that way."""
-        for base, mention in self.mentions(seed, wanted):
-            for level, (among, node) in enumerate(places_of(seed.page, seed.scope, mention)):
+        for base, mention in self.mentions(seed, _in_tree(wanted)):
+            for level, (among, node) in enumerate(
+                filterfalse(is_only_child, places_of(seed.page, seed.scope, mention))
+            ):
                 for cost, read in self._readings(seed, mention, node):
                     # An item's outer element has room for what other items add; a cut is safest in a small node.
                     wider = -0.2 if self.field.many and read.cut is None else 1 + 3 * (read.cut is not None)
@@ -143,7 +146,7 @@ class NodeSearch(Search):
         """The nodes that show a value, by their sort."""
         key = (sample, id(wanted.labels))
         if key not in self._places:
-            mentions = [label.mention for label in wanted.labels if label.picked] or wanted.mentions
+            mentions = [label.mention for label in wanted.labels if label.picked] or _in_tree(wanted).mentions
             if sample.row:
                 mentions = [mention for mention in mentions if places_of(sample.page, sample.scope, mention)]
             mentions.sort(key=lambda mention: place_cost(mention) + 2 * (mention.span is not None))
@@ -154,6 +157,11 @@ class NodeSearch(Search):
             for among, node in places:
                 self._places[key].setdefault(among, []).append(node)
         return self._places[key]
+
+
+def _in_tree(wanted: Wanted) -> Wanted:
+    labels = [label for label in wanted.labels if label.mention.node is not None and not label.mention.path]
+    return Wanted(labels, wanted.keys, wanted.place)
 
 
 def _missed(marking: Marking) -> float:

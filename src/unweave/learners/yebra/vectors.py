@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unweave.features import Feature, Value, catalogue, follow
+from unweave.features import Feature, Value, catalogue, feature_named, follow
 from unweave.features.nodes import memo
 from unweave.learners.selector.names import Namer
 from unweave.learners.yebra import fragility
 from unweave.learners.yebra.splits import Floats
-from unweave.page.dom import Scope
+from unweave.page.dom import Run, Scope, parent_of
 from unweave.page.page import Page
 from unweave.wrapper.conditions import Condition
 
@@ -91,6 +91,14 @@ class Dataset:
         tests = [test for test in self._tests[()] if test[0] <= ceiling and test[2].group == "name"]
         columns = [self._column(*test) for test in tests if test[2].name != "tag"]
         return min((c for c in columns if c.values[self.classes].all()), key=lambda c: c.cost, default=None)
+
+    def holder(self) -> Column | None:
+        """For bare texts and lines, which have no tag of their own, the tag that holds every positive."""
+        parents = [parent_of(case.node) for case in self._positives if isinstance(case.node, Run)]
+        tags = {parent.tag for parent in parents if parent is not None}
+        if len(tags) != 1:
+            return None
+        return self._column(fragility.HOLDER, Condition("tag", "is", tags.pop(), ("parent",)), feature_named("tag"))
 
     def _tests_met(self, binding: Binding) -> Iterator[tuple[float, Condition, Feature]]:
         """The tests that positives meet. One that only some meet may describe those examples and not the field."""
