@@ -127,12 +127,16 @@ def test_an_error_page_is_never_learned_from(shop, run):
     assert result.exit_code == 2 and "HTTP 404" in result.stderr
 
 
-def test_the_proxy_carries_the_request(serve):
+@pytest.mark.parametrize("render", [False, True])
+def test_the_proxy_carries_the_request(render, serve):
     proxy, site = serve(), serve()
-    fetch(f"{site.url}/pages/dracula.html", proxy=proxy.url)
-    assert (proxy.paths, site.paths) == ([f"{site.url}/pages/dracula.html"], [])
+    (page,) = fetch(f"{site.url}/pages/dracula.html", proxy=proxy.url, render=render)
+    assert "Dracula" in page.source and (proxy.paths[0], site.paths) == (f"{site.url}/pages/dracula.html", [])
+
+
+def test_a_bad_proxy_is_named(shop):
     with pytest.raises(InputError, match="proxy"):
-        fetch(site.url, proxy="nonsense")
+        fetch(shop.url, proxy="nonsense")
 
 
 def test_a_header_cannot_carry_another():

@@ -6,6 +6,7 @@ from importlib import import_module
 from itertools import chain, islice
 from typing import Any, BinaryIO
 
+from unweave.errors import InputError, UnweaveError
 from unweave.page.page import Page
 from unweave.page.responses import as_page, without_login
 from unweave.sources import folders
@@ -43,6 +44,10 @@ class Bundle(PageRef, frozen=True):
                         yield ref
         except OSError as error:
             yield unreadable(self.name, error)
+        except UnweaveError as error:  # a missing extra
+            if self.asked_for:
+                raise
+            yield Failure(self.name, "unreadable", str(error))
 
 
 def bundled_pages(stream: BinaryIO, name: str, suffix: str, options: SourceOptions) -> Iterator[PageRef]:
@@ -132,7 +137,13 @@ def _given(source: Any, number: int) -> PageRef:
         return source
     if isinstance(source, (str, bytes)):
         return Held(f"page {number}", source)
-    return held(as_page(source))
+    try:
+        page = as_page(source)
+    except InputError as error:
+        if not hasattr(source, "url"):
+            raise
+        return Failure(without_login(str(source.url)), "bad response", str(error))
+    return held(page)
 
 
 class _Lister:
@@ -195,7 +206,9 @@ class _Lister:
             from unweave.page.decoding import decode
 
             with open_binary(path) as stream:
-                yield from self._listed(decode(stream.read()).splitlines(), os.path.dirname(path))
+                refs = self._listed(decode(stream.read()).splitlines(), os.path.dirname(path))
+            yield next(refs, None) or Failure(path, "no pages", "It lists no URL or path.")
+            yield from refs
         else:
             yield saved_page(path, self.options)
 

@@ -5,6 +5,7 @@ from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from urllib.parse import unquote, urlsplit
+from urllib.request import getproxies
 
 from unweave.errors import InputError, UnweaveError
 from unweave.extras import require
@@ -22,6 +23,10 @@ if TYPE_CHECKING:
 
 _QUIET_WITHIN = 5.0
 """The seconds to wait for the network to fall quiet. A page that polls never does."""
+_NOWHERE = "nowhere.invalid"
+# Chromium calls on its maker's services whatever Playwright turns off. So the browser itself gets a proxy that is
+# never looked up, and only the context that holds the pages gets a way out.
+_KEPT_HOME = [f"--proxy-server=http://{_NOWHERE}", f"--host-resolver-rules=MAP {_NOWHERE} ~NOTFOUND"]
 
 
 class Browser:
@@ -61,11 +66,12 @@ class Browser:
         playwright = self._stack.enter_context(sync_playwright())
         program = find_chromium(playwright)
         try:
-            browser = playwright.chromium.launch(executable_path=program, proxy=_proxy(self.options.proxy))
+            browser = playwright.chromium.launch(executable_path=program, args=_KEPT_HOME)
         except Error as error:
             raise UnweaveError(f"{program} did not start: {error.message.splitlines()[0]}") from None
         agent = f"Mozilla/5.0 (compatible; {user_agent()}) HeadlessChrome/{browser.version}"
-        context = browser.new_context(user_agent=agent, accept_downloads=False, service_workers="block")
+        proxy = _proxy(self.options.proxy)
+        context = browser.new_context(user_agent=agent, proxy=proxy, accept_downloads=False, service_workers="block")
         context.set_default_timeout(self.options.timeout * 1000)
         return context
 
@@ -124,12 +130,14 @@ def _check(documents: "list[sync_api.Response]") -> None:
         check_type(response.headers.get("content-type"))
 
 
-def _proxy(address: str | None) -> "sync_api.ProxySettings | None":
+def _proxy(given: str | None) -> "sync_api.ProxySettings":
+    usual = {} if given else getproxies()
+    address = given or usual.get("https") or usual.get("http") or usual.get("all")
     if not address:
-        return None
+        return {"server": f"http://{_NOWHERE}", "bypass": "*,localhost,127.0.0.1,[::1]"}
     try:
         parts = urlsplit(address)
     except ValueError:
         raise InputError("The proxy is not a valid address. Write it as http://host:port.") from None
     login = unquote(parts.username or "") or None, unquote(parts.password or "") or None
-    return {"server": without_login(address), "username": login[0], "password": login[1]}
+    return {"server": without_login(address), "username": login[0], "password": login[1], "bypass": usual.get("no")}
