@@ -45,6 +45,14 @@ def test_a_listing_in_columns():
     ]
 
 
+def test_columns_of_a_listing_that_are_not_asked_for_are_passed_over():
+    markup = (
+        "<pre>\n" + "".join(f"{part:<9}{shelf}   {maker:<6}{cost}\n" for part, shelf, maker, cost in PARTS) + "</pre>"
+    )
+    wrapper = learn((markup, {"rows": [{"maker": maker, "cost": cost} for _, _, maker, cost in PARTS[:3]]}))
+    assert read(wrapper, markup)["rows"][3] == {"maker": "Ace", "cost": "30"}
+
+
 def test_plain_text_from_its_first_line_to_its_last():
     wrapper = learn(
         (

@@ -6,6 +6,7 @@ import pytest
 
 import unweave
 from unweave import Example, InputError, LearningError, Page
+from unweave.teachers.examples import fields_of, teach
 from unweave.wrapper.wrapper import loads
 
 
@@ -157,6 +158,13 @@ def test_columns_convert():
     assert wrapper.extract(LATER) == {"offers": [{"day": "2021-01-02", "cost": 2000.0}]}
     with pytest.raises(InputError, match=r"offers\.day, offers\.cost"):
         unweave.learn([example], types={"when": "date"})
+
+
+def test_a_value_in_every_row_is_labelled_only_near_its_own():
+    rows = [{"day": f"day {n}", "cost": "free"} for n in range(300)]
+    example = Example(offers(*(row.values() for row in rows)), {"offers": rows})
+    assert len(teach(example, fields_of([example.record])).labels) < 20 * len(rows)
+    assert unweave.learn([example]).extract(example.page) == {"offers": rows}
 
 
 @dataclass

@@ -2,15 +2,18 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from typing import Any
 
 from unweave.errors import InputError, LearningError
 from unweave.labels import FieldPath, Label, Lesson, RowPath
-from unweave.page.mention import mention_at
+from unweave.page.mention import Mention, mention_at
 from unweave.page.responses import as_page
 from unweave.page.text import fold
 from unweave.teachers.forms import Form, Missing, TypedFact, form_of, weight_of
+from unweave.teachers.nearby import COMMON, RARE, Crowd
 from unweave.values.conversion import Conversion
+from unweave.values.wanted import Wanted
 from unweave.wrapper.field import Field, Record
 
 _MISSING_IN_FRAMES = ("nan", "NaN", "NaT", "<NA>")
@@ -111,6 +114,8 @@ class _Teaching:
         self.example, self.page, self.forms = example, example.page, forms
         complete = {path for name in example.complete for path in ((name,), tuple(name.split(".")))}
         self.lesson = Lesson(example.page, [], complete=complete)
+        self._found: dict[tuple[FieldPath, str], tuple[list[Mention], Wanted | None]] = {}
+        self._crowds: dict[tuple[FieldPath, str], Crowd] = {}
 
     def teach(self, fields: Sequence[Field]) -> Lesson:
         self._label_record(self.example.record, self.example.picked, fields, (), ())
@@ -123,6 +128,7 @@ class _Teaching:
     def _label_record(
         self, record: Mapping[str, Any], picked: Any, fields: Sequence[Field], table: FieldPath, row: RowPath
     ) -> None:
+        anchors = self._rarest(record, fields, table) if row else []
         for field in fields:
             if field.name not in record:
                 continue
@@ -138,17 +144,39 @@ class _Teaching:
                 if field.columns:
                     self._label_record(value, pick, field.columns, path, (*row, number))
                 else:
-                    self._label_value(value, pick, path, row, number)
+                    self._label_value(value, pick, (path, row, number), anchors)
 
-    def _label_value(self, value: Any, pick: Any, path: FieldPath, row: RowPath, number: int) -> None:
-        form, picked = self.forms[path], isinstance(pick, str)
+    def _label_value(
+        self, value: Any, pick: Any, place: tuple[FieldPath, RowPath, int], anchors: list[Mention]
+    ) -> None:
+        path, row, number = place
+        picked = isinstance(pick, str)
         try:
-            mentions, wanted = (
-                form.picked(self.page, value, mention_at(self.page, pick)) if picked else form.find(self.page, value)
-            )
+            if picked:
+                mentions, wanted = self.forms[path].picked(self.page, value, mention_at(self.page, pick))
+            else:
+                mentions, wanted = self._find(path, value)
         except Missing as missing:
             raise LearningError(self.example.explain(f"the {'.'.join(path)} {missing}")) from None
+        if anchors and len(mentions) > COMMON:
+            if (key := (path, repr(value))) not in self._crowds:
+                self._crowds[key] = Crowd(self.page, mentions)
+            mentions = self._crowds[key].near(anchors)
         fact = TypedFact(number, wanted) if wanted else number
         for mention in mentions:
             weight = 1.0 if picked or wanted else weight_of(mention, value)
             self.lesson.labels.append(Label(mention, path, row, fact, weight, picked))
+
+    def _find(self, path: FieldPath, value: Any) -> tuple[list[Mention], Wanted | None]:
+        if (key := (path, repr(value))) not in self._found:
+            self._found[key] = self.forms[path].find(self.page, value)
+        return self._found[key]
+
+    def _rarest(self, record: Mapping[str, Any], fields: Sequence[Field], table: FieldPath) -> list[Mention]:
+        """The mentions of the row's value that has the fewest, if they are few enough to say where the row is."""
+        found = []
+        for field in (field for field in fields if not field.columns):
+            for value in items_of(record.get(field.name))[:1]:
+                with suppress(Missing):  # reported when the value is labelled, unless it was picked
+                    found.append(self._find((*table, field.name), value)[0])
+        return min((mentions for mentions in found if len(mentions) <= RARE), key=len, default=[])

@@ -15,6 +15,7 @@ from unweave.wrapper.cut import quoted
 from unweave.wrapper.field import Field, Match, Stored
 
 MOST_STRINGS = 1000
+COLUMN_GAP = "  "
 _PADDING = re.compile(r"[ \t]*")
 _TABLE_TAG = re.compile(r"</?t[dhr](?=[\s>])", re.IGNORECASE)
 
@@ -90,6 +91,11 @@ def skip_padding(text: str, at: int) -> int:
     return padding.end() if padding else at
 
 
+def past(text: str, string: str, at: int) -> int:
+    """Where the scan goes on after a string. Two spaces stand for the gap between columns, however wide."""
+    return skip_padding(text, at) if string == COLUMN_GAP else at + len(string)
+
+
 class Scanner:
     """Remembers where each string was last found, so that a scan is linear in the text."""
 
@@ -147,7 +153,7 @@ class Scanner:
             cursor = self.find(string, cursor)
             if cursor >= limit:
                 return None
-            cursor += len(string)
+            cursor = past(self.text, string, cursor)
         start = skip_padding(self.text, cursor)
         end = self.find(value.right, start)
         return (start, end) if end < self.end and end <= limit + overlap else None
@@ -247,8 +253,8 @@ def _check_cells(cells: dict[str, Cell], repeat: Repeat) -> None:
 
 def _describe(part: Value | Repeat, cells: dict[str, Cell]) -> str:
     if isinstance(part, Value):
-        past = "".join(f"past {quoted(string)}, " for string in part.via)
-        return f"{past}between {quoted(part.left)} and {quoted(part.right)}" + ", as a full address" * part.absolute
+        skips = "".join(f"past {quoted(string)}, " for string in part.via)
+        return f"{skips}between {quoted(part.left)} and {quoted(part.right)}" + ", as a full address" * part.absolute
     brackets = [f"{word} {quoted(text)}" for word, text in (("from", part.open), ("to", part.close)) if text]
     if not cells:
         return ", ".join([*brackets, _describe(part.parts[0], {})])

@@ -10,7 +10,7 @@ from unweave.labels import FieldPath
 from unweave.learners.delimiters import strings
 from unweave.learners.delimiters.placing import Orders, Placed
 from unweave.learners.delimiters.spots import Spot
-from unweave.wrapper.delimiters import Repeat, Value, skip_padding
+from unweave.wrapper.delimiters import COLUMN_GAP, Repeat, Value, past, skip_padding
 
 Case = TypeVar("Case")
 
@@ -245,12 +245,14 @@ def _detours(gaps: list[Gap]) -> Iterator[tuple[tuple[str, ...], list[Gap]]]:
     common = (
         one for one in landmarks if all(gap.spot.source.text.find(one, gap.cursor, gap.spot.start) >= 0 for gap in gaps)
     )
-    ways = dict.fromkeys(islice(common, _VIAS), gaps)
+    ways = dict.fromkeys((*islice(common, _VIAS), COLUMN_GAP), gaps)
     for times in range(1, _MOST_SKIPS + 1):
         for landmark, before in list(ways.items()):
             found = [gap.spot.source.text.find(landmark, gap.cursor, gap.spot.start) for gap in before]
             if min(found) < 0:
                 del ways[landmark]
             else:
-                ways[landmark] = [Gap(at + len(landmark), gap.spot) for at, gap in zip(found, before)]
+                ways[landmark] = [
+                    Gap(past(gap.spot.source.text, landmark, at), gap.spot) for at, gap in zip(found, before)
+                ]
                 yield (landmark,) * times, ways[landmark]

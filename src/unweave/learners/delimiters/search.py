@@ -12,7 +12,7 @@ from unweave.learners.delimiters.judging import Run, Score, Sheet, count_values,
 from unweave.learners.delimiters.margins import Listing, heads, last_starts, tails
 from unweave.learners.delimiters.placing import Orders
 from unweave.learners.delimiters.strings import may_be_data
-from unweave.wrapper.delimiters import Delimiters, Row, Value
+from unweave.wrapper.delimiters import Delimiters, Repeat, Row, Value
 
 BODIES = 48
 """Tried in each class."""
@@ -85,12 +85,18 @@ class Search:
 
     def _classes(self, everything: bool) -> Iterator[Iterable[Attempt]]:
         for bodies in (self.level.plain, self.level.bracketed):
-            rules = (
-                Delimiters(body, bounded=bounded) for body in islice(bodies(), BODIES) for bounded in (True, False)
-            )
-            bare = [self._try(rule, everything) for rule in rules if self.budget.left > 0]
+            bare = [attempt for body in islice(bodies(), BODIES) for attempt in self._bare(body, everything)]
             yield bare
             yield (found for attempt in bare for found in self._fenced(attempt, everything))
+
+    def _bare(self, body: Repeat, everything: bool) -> Iterator[Attempt]:
+        """Bounded rows are safer, but cannot be had if the string that starts a row also stands inside one."""
+        for bounded in (True, False):
+            if self.budget.left > 0:
+                attempt = self._try(Delimiters(body, bounded=bounded), everything)
+                yield attempt
+                if not attempt.score.faults:
+                    return
 
     def _try(self, rule: Delimiters, everything: bool, cursors: list[int] | None = None) -> Attempt:
         found = [
