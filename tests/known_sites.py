@@ -65,10 +65,12 @@ def league_page(player):
     return _page(
         "league",
         player,
-        f"<div class='card'><h1>{escape(facts['name'])}</h1><p class='club'>{facts['team']} · {TEAMS.get(facts['team'])}</p>"
+        f"<div class='card'><h1>{escape(facts['name'])}</h1>"
+        f"<p class='club'>{facts['team']} · {TEAMS.get(facts['team'])}</p>"
         f"<dl><dt>Size</dt><dd>{facts['height']}</dd><dt>Birthday</dt><dd>{facts['born']}</dd>"
         f"<dt>Agent</dt><dd>{facts['phone']}</dd></dl><p class='good'>{skills}</p></div>"
-        f"<div class='more'><h2>See also</h2><ul>{others}</ul><p>Updated March {chooser.randrange(1, 28)}, 2024</p></div>",
+        f"<div class='more'><h2>See also</h2><ul>{others}</ul>"
+        f"<p>Updated March {chooser.randrange(1, 28)}, 2024</p></div>",
     )
 
 

@@ -117,9 +117,7 @@ def test_the_vote_finds_whole_texts_and_merges_a_lists_xpaths():
 def test_the_vote_does_not_trust_a_winner_that_reshuffled_runs_dispute():
     tags = ["b", "i", "u", "em", "q", "s", "kbd", "var", "dfn", "cite", "code", "samp"]
     pages = [
-        Page(
-            f"<h1>Book {tag}</h1>" + "".join(f"<{t}>{'Red' if t == tag else f'Text {n}'}</{t}>" for t in tags[: n + 2])
-        )
+        Page(f"<h1>Book {tag}</h1>" + "".join(f"<{t}>{'Red' if t == tag else f'Text {n}'}</{t}>" for t in tags))
         for n, tag in enumerate(tags)
     ]
     dictionaries = {"title": [f"Book {tag}" for tag in tags], "colour": ["Red"]}

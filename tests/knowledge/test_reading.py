@@ -85,7 +85,8 @@ def test_dbpedias_names_redirects_and_clashing_predicates(tmp_path):
 
 def test_wikidatas_types_aliases_and_languages(tmp_path):
     facts = """wd:Q1 wdt:P31 wd:Q571 ; skos:altLabel "Dune I"@en ; rdfs:label "Der Wüstenplanet"@de, "Dune"@en ;
-        wdt:P50 wd:Q2 . wd:Q2 rdfs:label "Frank Herbert"@mul . wd:Q571 rdfs:label "book"@en . wd:P50 rdfs:label "author"."""
+        wdt:P50 wd:Q2 . wd:Q2 rdfs:label "Frank Herbert"@mul .
+        wd:Q571 rdfs:label "book"@en . wd:P50 rdfs:label "author"."""
     path = saved(tmp_path, "kb.ttl", PREFIXES + facts)
     assert load_knowledge(path, "book").subjects[0].names == ["Dune", "Der Wüstenplanet", "Dune I"]
     assert load_knowledge(path, language="de").subjects[0].names == ["Der Wüstenplanet"]
@@ -97,7 +98,7 @@ def test_schema_orgs_context_is_known_without_fetching_it(tmp_path):
     path = saved(tmp_path, "kb.json", json.dumps({"@context": "https://schema.org"} | book))
     (books,) = list_classes(path, "Book")
     assert (books.samples, books.properties[0].links_to) == (("Dune",), ("https://schema.org/Person",))
-    with pytest.raises(InputError, match="has no class 'Bok'. It has Book"):
+    with pytest.raises(InputError, match=r"has no class 'Bok'\. It has Book"):
         load_knowledge(path, "Bok")
 
 

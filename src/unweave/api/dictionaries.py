@@ -16,6 +16,7 @@ from unweave.page.decoding import decode
 from unweave.page.page import Page
 from unweave.teachers.dictionaries.annotation import teach_exactly, teach_softly
 from unweave.teachers.dictionaries.dictionary import Dictionary, drop_shared
+from unweave.values.recognizers import TEXT
 from unweave.wrapper.field import Field
 from unweave.wrapper.wrapper import Wrapper
 
@@ -42,6 +43,11 @@ def learn_from_dictionaries(
     sample = _sample(chosen, cleaned, _PAGES[method])
     outcome = learn_dictionaries(sample, cleaned, [Field(name) for name in cleaned], method, progress)
     if not any(_known(field, sample, cleaned[name]) for name, field in outcome.fields.items()):
+        # With no match at all, only a type tells what a text is: any heading looks like a title.
+        for name in [name for name in outcome.fields if cleaned[name].kind in (TEXT, "number")]:
+            del outcome.fields[name]
+            outcome.left_out[name] = "No entry of any dictionary is in a steady place on the pages."
+    if not outcome.fields:
         sizes = ", ".join(f"{name} ({len(dictionary.entries):,} entries)" for name, dictionary in cleaned.items())
         raise LearningError(
             f"The dictionaries and the pages do not overlap: no steady place on {len(sample):,} sampled pages of "
@@ -94,7 +100,7 @@ def _sample(pages: Sequence[Page], dictionaries: Mapping[str, Dictionary], size:
     holders: dict[str, list[int]] = {}
     short = [dictionary for dictionary in dictionaries.values() if len(dictionary.entries) < 10 * len(pages)]
     for number in order[:MOST_SEARCHED] if short and len(pages) > size else ():
-        keys = {key_of(target.text) for target in targets(pages[number].copy(), "text")}
+        keys = {key_of(target.text) for target in targets(pages[number].copy(), TEXT)}
         for key in sorted(key for dictionary in short for key in keys & dictionary.keys):
             holders.setdefault(key, []).append(number)
         if all(

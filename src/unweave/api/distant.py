@@ -17,6 +17,7 @@ from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.responses import as_page
 from unweave.page.text import fold
+from unweave.teachers.dictionaries.evidence import names_subject
 from unweave.values.patterns import compile_pattern
 from unweave.wrapper.field import Field, first_matches
 from unweave.wrapper.wrapper import Notice, Wrapper
@@ -100,7 +101,7 @@ def learn_noisily(
 
 def _learn_one(field: Field, lessons: Sequence[Lesson], method: str) -> tuple[Field, float]:
     if method in ("auto", "selector"):
-        choice = noisy.choose(field, lessons)
+        choice = noisy.choose(field, lessons, settle_many=not names_subject(field.name))
         about = {"method": "selector", "confidence": f"{1 - exp(-6 * choice.support):.2f}"}
         return replace(choice.field, about=field.about | about), choice.support
     if method == "vote":

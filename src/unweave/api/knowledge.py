@@ -39,6 +39,8 @@ __all__ = [
 _LINKED_PAGES = {"auto": 36, "selector": 36, "forest": 50, "vote": 36}
 _OTHER_PAGES = 12
 _LINKED_ROWS = 60
+_FEWEST_BY_NAME_ALONE = 5
+_AGREED = 0.5
 
 
 def learn_from_knowledge(
@@ -66,6 +68,7 @@ def learn_from_knowledge(
     seeds = find_seeds(links, knowledge, paths)
     links = without_noisy(links, seeds)
     frequent, names = frequent_seeds(seeds, knowledge.seen_paths), field_names(paths, knowledge)
+    _refuse_namesakes(links, seeds, len(chosen), knowledge)
     # Dictionaries can find a predicate of which no known value is on the pages; the other ways cannot.
     by_values = method != "forest" and links[0].row is None
     kept = {names[s.path]: s for s in seeds if s in frequent or (by_values and (len(s.path) < 2 or s.path in wanted))}
@@ -118,6 +121,18 @@ def _subjects(
     linked = {link.page for link in links}
     others = [pages[number].copy() for number in shuffled(pages) if pages[number] not in linked][:_OTHER_PAGES]
     return [Link(link.page.copy(), link.entity, link.confidence) for link in links], others
+
+
+def _refuse_namesakes(links: list[Link], seeds: list[Seed], pages: int, knowledge: Knowledge) -> None:
+    """A few names in common prove nothing if no fact is in common too."""
+    facts = [seed for seed in seeds if seed.path and seed.seen]
+    agreed = any(seed.shown_by(link, _AGREED) for seed in facts for link in seed.seen)
+    if facts and not agreed and len(links) < min(_FEWEST_BY_NAME_ALONE, pages / 2):
+        raise LearningError(
+            f"The pages and {knowledge.origin} do not overlap: {len(links)} of {pages:,} pages have the name of one of "
+            f"its {len(knowledge.subjects):,} entities, and none of them shows a known fact. Check that both are about "
+            "the same things, add pages or entities, or give examples."
+        )
 
 
 def _of_one_type(links: list[Link]) -> list[Link]:

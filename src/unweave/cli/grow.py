@@ -22,7 +22,7 @@ _FACTS = "facts.ttl"
 
 
 @click.command("grow")
-@click.argument("sites", nargs=-1, required=True, metavar="SITE...")
+@click.argument("sources", nargs=-1, required=True, metavar="SITE...")
 @click.option("--knowledge", metavar="SOURCE", help="The seed: RDF, a table or a SPARQL endpoint.")
 @click.option("--examples", metavar="FILE", help="Or the seed: labelled pages of one of the sites.")
 @class_option
@@ -32,7 +32,7 @@ _FACTS = "facts.ttl"
 @click.option("-o", "--output", required=True, metavar="FOLDER", help="For the wrappers, the records and the facts.")
 @source_options
 def command(
-    sites: tuple[str, ...],
+    sources: tuple[str, ...],
     knowledge: str | None,
     examples: str | None,
     class_: str | None,
@@ -55,7 +55,7 @@ def command(
 
     if bool(knowledge) == bool(examples):
         raise click.UsageError("Give one seed: --knowledge SOURCE or --examples FILE.")
-    readings, folder = {name: Pages([site], options) for name, site in _named(sites).items()}, Path(output)
+    readings, folder = {name: Pages([site], options) for name, site in _named(sources).items()}, Path(output)
     written = [folder / _FACTS, *(folder / f"{name}{suffix}" for name in readings for suffix in (".json", ".jsonl"))]
     check_apart([knowledge or examples or ""], *map(str, written))
     if folder.is_file():
@@ -68,9 +68,7 @@ def command(
     for site in growth.sites:
         _report(site)
     learned = sum(site.wrapper is not None for site in growth.sites)
-    say(
-        f"Learned {learned} of {counted(len(growth.sites), 'site')} in {counted(growth.rounds, 'round')}. Saved in {output}."
-    )
+    say(f"Learned {learned} of {counted(len(growth.sites), 'site')}. Saved in {output}.")
     if learned < len(growth.sites) or any(reading.failed for reading in readings.values()):
         raise click.exceptions.Exit(SOME_FAILED)
 

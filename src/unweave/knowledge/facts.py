@@ -147,7 +147,7 @@ def _paths_of(fields: dict[str, Field], knowledge: Knowledge) -> dict[str, Path]
     paths |= {name: () for name, field in fields.items() if "subject" in field.about}
     if len(paths) < len(fields):
         known = field_names(knowledge.paths(knowledge.subjects), knowledge)
-        by_key = {key_of(local_name(path[0])): path for path in known if len(path) == 1}
+        by_key: dict[str, Path] = {key_of(local_name(path[0])): path for path in known if len(path) == 1}
         by_key |= {key_of(name): path for path, name in known.items()}
         paths = {name: by_key.get(key_of(name), (predicate_of(name),)) for name in fields} | paths
     return paths

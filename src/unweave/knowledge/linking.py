@@ -2,7 +2,7 @@
 
 import random
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from math import exp
 
@@ -47,6 +47,7 @@ def link_pages(
             break
     topics = _without_template(topics)
     position = _subject_position([best for found in topics.values() if (best := _first(found, set()))])
+    position = position or _steady_position(topics.values())
     chosen = {number: _first(topics[number], position) for number in sorted(topics)}
     return [Link(pages[number], topic.entity, _confidence(topic)) for number, topic in chosen.items() if topic]
 
@@ -78,6 +79,14 @@ def _subject_position(winners: list[Topic]) -> set[str]:
     counts = Counter(place for topic in named for place in topic.places)
     least = max(_FEWEST_FOR_A_POSITION, 0.6 * len(named))
     return {place for place, count in counts.items() if count >= least}
+
+
+def _steady_position(pages: Iterable[list[Topic]]) -> set[str]:
+    """For a site with no headline: the one place where pages name different entities, and bear out some facts."""
+    named = (topic for found in pages for topic in found if topic.named == 1 and topic.entity.names and topic.share)
+    counts = Counter(place for place, _ in {(place, topic.entity) for topic in named for place in topic.places})
+    best = min(counts, key=lambda place: (-counts[place], place), default="")
+    return {best} if counts[best] >= _FEWEST_FOR_A_POSITION else set()
 
 
 def _first(topics: list[Topic], position: set[str]) -> Topic | None:

@@ -21,6 +21,7 @@ NEAR = 0.3
 """A closeness below which they have nothing to do with each other."""
 TOLERANCE = 0.04
 _WITHIN_TOLERANCE = 0.5
+_BY_PRECISION = {-2: 0.55, -1: 0.85, 0: 1.0, 1: 0.9, 2: 0.8}  # by how many more parts the shown date has
 _SAMPLE = 300
 _LONGEST_TYPED = 80
 
@@ -80,7 +81,7 @@ def closeness(known: str, shown: str, kind: str) -> float:
 def _values(one: Value, other: Value, exact: bool) -> float:
     if isinstance(one, Date) and isinstance(other, Date):
         if agree(one, other):  # of two facts that agree, the more specific counts for more
-            return 1.0 - 0.12 * abs(sum(map(bool, one)) - sum(map(bool, other)))
+            return _BY_PRECISION[sum(map(bool, other)) - sum(map(bool, one))]
         return _WITHIN_TOLERANCE * (one.year == other.year and one.month == other.month)
     if agree(one, other):
         return 1.0

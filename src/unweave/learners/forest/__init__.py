@@ -22,11 +22,11 @@ LIST_THRESHOLD = 0.4
 _UNLABELLED = -0.3
 
 
-def learn_field(field: Field, lessons: Sequence[Lesson], pages: Sequence[Page] = (), reweight: bool = True) -> Learned:
+def learn_field(field: Field, lessons: Sequence[Lesson], pages: Sequence[Page] = ()) -> Learned:
     """Without negative labels, every text that is not labelled is taken for a weak one."""
     require("sklearn", "knowledge", "The forest method")
     if not field.columns:
-        return Learned((_forest(field, (field.name,), lessons, reweight),))
+        return Learned((_forest(field, (field.name,), lessons),))
     from unweave.learners import selector
 
     positive = [Lesson(lesson.page, [label for label in lesson.labels if label.weight > 0]) for lesson in lessons]
@@ -35,12 +35,12 @@ def learn_field(field: Field, lessons: Sequence[Lesson], pages: Sequence[Page] =
         raise LearningError(
             f"The forest method cannot learn rows inside rows, as {field.name} has. Use another method."
         )
-    cells = {column.name: (_forest(column, (field.name, column.name), lessons, reweight),) for column in field.columns}
+    cells = {column.name: (_forest(column, (field.name, column.name), lessons),) for column in field.columns}
     return Learned(tuple(replace(rule, cells=cells) for rule in found if isinstance(rule, Rows)))
 
 
-def _forest(field: Field, path: FieldPath, lessons: Sequence[Lesson], reweight: bool) -> Forest:
-    from unweave.learners.forest.training import ROUNDS, Instance, train
+def _forest(field: Field, path: FieldPath, lessons: Sequence[Lesson]) -> Forest:
+    from unweave.learners.forest.training import Instance, train
 
     labels = [[label for label in lesson.labels if label.field == path] for lesson in lessons]
     kind = field.about.get("kind") or _kind_of(labels)
@@ -59,7 +59,7 @@ def _forest(field: Field, path: FieldPath, lessons: Sequence[Lesson], reweight: 
         for target, label in found
         if gate_of(target) in gates
     ]
-    features, trees = train(instances, ROUNDS if reweight else 0)
+    features, trees = train(instances)
     forest = Forest(tuple(sorted(gates)), features, trees, kind, LIST_THRESHOLD if field.many else THRESHOLD)
     return _narrowed(forest, field, lessons) if len(path) == 1 else forest
 

@@ -27,12 +27,12 @@ class Instance:
     fact: Hashable = None
 
 
-def train(instances: Sequence[Instance], rounds: int = ROUNDS) -> tuple[tuple[str, ...], tuple[Tree, ...]]:
+def train(instances: Sequence[Instance]) -> tuple[tuple[str, ...], tuple[Tree, ...]]:
     """The features that the trees test, and the trees."""
     names = _frequent_features(instances)
     matrix = _matrix(instances, names)
     weights = given = np.array([instance.weight for instance in instances])
-    for _ in range(rounds):
+    for _ in range(ROUNDS):
         chances = _held_out_chances(matrix, weights, instances)
         weights = given if chances is None else reweighted(instances, chances)
     estimators = [estimator.tree_ for estimator in _fit(matrix, weights).estimators_]

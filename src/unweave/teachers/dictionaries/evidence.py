@@ -19,6 +19,8 @@ from unweave.teachers.dictionaries.site import Site
 from unweave.values.recognizers import TEXT, kind_of
 
 LISTED = 0.5
+PLAIN_LABEL = 0.7
+"""A stronger hint is a label in the field's own words."""
 _INSIDE = 0.3  # an entry among other words
 _ALIKE = 0.3
 _HINT = 0.5
@@ -46,6 +48,11 @@ class Clue:
         return (max(self.known, self.listed, self.alike) + _HINT * self.hint) / (1 + _HINT)
 
 
+def names_subject(field: str) -> bool:
+    """Whether a field is called as the name of a page's subject is."""
+    return bool(words := name_words(field)) and _SUBJECT_WORDS.issuperset(words)
+
+
 class Evidence:
     """Weighs the texts of a site's pages for one field."""
 
@@ -53,7 +60,7 @@ class Evidence:
         self.dictionary, self.site, self._plausible = dictionary, site, plausible
         self.kind, self.hints = dictionary.kind, Hints(dictionary.titles, site)
         self.tells_itself = self.kind in _TELLING_KINDS
-        self._is_subject = self.kind == TEXT and _SUBJECT_WORDS.issuperset(name_words(dictionary.name))
+        self._is_subject = self.kind == TEXT and names_subject(dictionary.name)
         self._seen: dict[str, tuple[float, float]] = {}
 
     def clues(self, page: Page) -> list[Clue]:
@@ -157,7 +164,7 @@ class Evidence:
                 weight *= self._as_constant(clue, prominence)
             if weight > _FAINTEST:
                 least = 0.8 * clue.strength * (0.4 if constant else 1.0)
-                weight *= prominence.of(passage, clue.hint > 0.7) / (
+                weight *= prominence.of(passage, clue.hint > PLAIN_LABEL) / (
                     1 + 0.35 * log(_crowd(crowds[passage.place], least))
                 )
                 fact = self.site.key(clue.target.text)

@@ -64,7 +64,8 @@ def paths_of(links: Sequence[Link], knowledge: Knowledge) -> list[Path]:
     common = [(predicate,) for predicate, count in direct.items() if own[(predicate,)] or count >= 0.05 * len(peers)]
     kept = set(sorted(common, key=lambda path: -own[path])[:MOST_PATHS])
     longer = [path for path, _ in own.most_common() if len(path) == 2][:MOST_PATHS]
-    return [()] * any(link.entity.names for link in links) + [path for path in common if path in kept] + longer
+    name: list[Path] = [()] if any(link.entity.names for link in links) else []
+    return [*name, *(path for path in common if path in kept), *longer]
 
 
 def frequent_seeds(seeds: Sequence[Seed], elsewhere: Collection[Path]) -> list[Seed]:

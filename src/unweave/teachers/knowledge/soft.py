@@ -15,7 +15,7 @@ from unweave.page.page import Page
 from unweave.page.passages import LONGEST_DIVIDED, Passages
 from unweave.page.search import Finder
 from unweave.teachers.dictionaries.dictionary import Dictionary
-from unweave.teachers.dictionaries.evidence import Clue, Evidence, value_around
+from unweave.teachers.dictionaries.evidence import PLAIN_LABEL, Clue, Evidence, value_around
 from unweave.teachers.dictionaries.site import Site
 from unweave.teachers.knowledge.seeds import Seed
 from unweave.teachers.knowledge.sightings import spellings_of
@@ -55,6 +55,7 @@ def teach_softly(links: Sequence[Link], others: Sequence[Page], seeds: Mapping[s
             for clue in clues if doubted and seed.path else ():
                 if not agreeing[clue.target.passage.place]:
                     clue.listed, clue.alike = _CONTRADICTED * clue.listed, _CONTRADICTED * clue.alike
+                    clue.hint *= 1.0 if clue.hint > PLAIN_LABEL else _CONTRADICTED
             if link in seed.seen:
                 clues = _with_known(clues, link, seed)
                 lesson.labels += _elsewhere(link, seed, name)

@@ -1,0 +1,144 @@
+"""Learning without examples: the forest's reweighting, knowledge drawn from labels, and scale.
+
+    python benchmarks/knowledge.py CORPUS reweighting   the forest's recall with and without its two rounds
+    python benchmarks/knowledge.py CORPUS derived       each detail site, from a damaged half of its own labels
+    python benchmarks/knowledge.py CORPUS scale         the largest site against its knowledge, and ten and 13 times that
+
+A value is right if it is its label or a part of at least a quarter of it, ignoring case and punctuation. Recall and
+precision are averaged over fields, then sites, on at most 200 pages of a site. Each `scale` run is a process of its
+own, timed from its start to the saved wrapper, with its peak memory. The larger knowledge adds altered copies.
+"""
+
+import argparse
+import json
+import os
+import random
+import re
+import subprocess
+import sys
+import tempfile
+import time
+from collections import Counter, defaultdict
+from pathlib import Path
+from statistics import mean
+from unittest.mock import patch
+
+from corpus import page_at, records, sites
+
+import unweave
+from unweave.api.knowledge import load_knowledge
+from unweave.knowledge.keys import key_of
+
+JUDGED_PAGES = 200
+
+
+def tasks(corpus):
+    return [json.loads(line) for line in (corpus / "knowledge.jsonl").read_text("utf8").splitlines()]
+
+
+def labelled(site, subject):
+    pairs = (records(site, "examples") + records(site, "truth"))[:JUDGED_PAGES]
+    return [(page_at(path), {"name" if f == subject else f: v for f, v in record.items()}) for path, record in pairs]
+
+
+def keys(value):
+    return {key_of(text) for text in (value if isinstance(value, list) else [value]) if text}
+
+
+def measure(wrapper, truth):
+    """Recall and precision."""
+    counts = defaultdict(Counter)
+    for page, record in truth:
+        found = wrapper.extract(page.copy())
+        for field, value in record.items():
+            wanted, given = keys(value), keys(found.get(field))
+            right = sum(any(part in label and 4 * len(part) >= len(label) for part in given) for label in wanted)
+            counts[field].update(wanted=len(wanted), given=len(given), right=min(right, len(given)))
+    shares = ([count["right"] / count[of] for count in counts.values() if count[of]] for of in ("wanted", "given"))
+    return [mean(found or [0]) for found in shares]
+
+
+def report(columns, rows):
+    print(f"{'':26}", *(f"{column:>20}" for column in columns))
+    for name, figures in [*rows.items(), ("mean", map(mean, zip(*rows.values())))]:
+        print(f"{name:26}", *(f"{figure:20.3f}" for figure in figures))
+
+
+def reweighting(corpus):
+    rows = {}
+    for task in tasks(corpus):
+        truth, knowledge = (
+            labelled(corpus / "detail" / task["site"], task["subject"]),
+            load_knowledge(corpus / task["kb"]),
+        )
+        rows[task["site"]] = []
+        for rounds in (0, 2):
+            with patch("unweave.learners.forest.training.ROUNDS", rounds):
+                wrapper = unweave.learn_from_knowledge([page for page, _ in truth], knowledge, "forest")
+            rows[task["site"]] += measure(wrapper, truth)
+    report(["recall without", "precision without", "recall with", "precision with"], rows)
+
+
+def damaged(truth):
+    """Half of the records. Of their values, 15% are left out and 10% are another record's."""
+    chooser, known = random.Random(0), [record for _, record in truth]
+    return [
+        {
+            field: value if field == "name" or chooser.random() > 0.1 else chooser.choice(known).get(field)
+            for field, value in record.items()
+            if field == "name" or chooser.random() > 0.15
+        }
+        for record in chooser.sample(known, len(known) // 2)
+    ]
+
+
+def derived(corpus):
+    rows = {}
+    for site in sites(corpus, "detail"):
+        subject = next(name for name in ("name", "title", "model") if name in records(site, "examples")[0][1])
+        truth = labelled(site, subject)
+        try:
+            rows[site.name] = measure(unweave.learn_from_knowledge([page for page, _ in truth], damaged(truth)), truth)
+        except unweave.LearningError:
+            rows[site.name] = [0, 0]
+    report(["recall", "precision"], rows)
+
+
+def enlarged(source, target, times):
+    """Each copy has its own addresses, and texts that start with its own word."""
+    lines = source.read_text("utf8").split("\n")
+    with target.open("w", encoding="utf8") as stream:
+        for copy in range(times):
+            for line in filter(None, lines):
+                renamed = re.sub(r"/(\d+)>", rf"/\1-{copy}>", line) if copy else line
+                stream.write((re.sub(r'> "(?=\D)', f'> "Copy{copy} ', renamed, count=1) if copy else line) + "\n")
+
+
+def scale(corpus):
+    task = max(tasks(corpus), key=lambda task: task["pages"])
+    with tempfile.TemporaryDirectory() as folder:
+        for times in (1, 10, 13):
+            knowledge = Path(folder) / "knowledge.nt"
+            enlarged(corpus / task["kb"], knowledge, times)
+            command = ["learn", "--knowledge", knowledge, corpus / "detail" / task["site"] / "pages"]
+            start = time.perf_counter()
+            process = subprocess.Popen(
+                [sys.executable, "-m", "unweave", *command, "-o", Path(folder) / "site.json"], stderr=subprocess.DEVNULL
+            )
+            _, status, usage = os.wait4(process.pid, 0)
+            process.returncode = os.waitstatus_to_exitcode(status)
+            triples = knowledge.read_bytes().count(b"\n")
+            print(
+                f"{task['pages']:,} pages, {triples:,} triples: {time.perf_counter() - start:.1f} s, "
+                f"{usage.ru_utime + usage.ru_stime:.1f} s of processor time, {usage.ru_maxrss / 1024:.0f} MB, "
+                f"exit status {process.returncode}"
+            )
+
+
+if __name__ == "__main__":
+    parts = {part.__name__: part for part in (reweighting, derived, scale)}
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
+    parser.add_argument("corpus", type=Path)
+    parser.add_argument("part", choices=parts)
+    options = parser.parse_args()
+    parts[options.part](options.corpus)
