@@ -2,7 +2,7 @@
 
     python benchmarks/knowledge.py CORPUS reweighting   the forest's recall with and without its two rounds
     python benchmarks/knowledge.py CORPUS derived       each detail site, from a damaged half of its own labels
-    python benchmarks/knowledge.py CORPUS scale         the largest site against its knowledge, and ten and 13 times that
+    python benchmarks/knowledge.py CORPUS scale         the largest site against 1, 10 and 13 times its knowledge
 
 A value is right if it is its label or a part of at least a quarter of it, ignoring case and punctuation. Recall and
 precision are averaged over fields, then sites, on at most 200 pages of a site. Each `scale` run is a process of its

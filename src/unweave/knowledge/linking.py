@@ -60,15 +60,15 @@ def _convinces(topic: Topic) -> bool:
         return topic.support >= 0.8 and topic.share >= 0.5 and bool(topic.places)
     if topic.named >= 0.8 and topic.places and topic.support >= 0.7 and topic.share >= 0.5:
         return True
-    return topic.topicality >= 0.8 or (topic.topicality >= 0.5 and topic.support >= 0.2)
+    return topic.headlined or (topic.topicality >= 0.5 and topic.support >= 0.2)
 
 
 def _without_template(topics: dict[int, list[Topic]]) -> dict[int, list[Topic]]:
     """An entity that wins on many pages is in the site's frame: its name, or a promotion."""
-    wins = Counter(topic.entity for found in topics.values() for topic in found if _convinces(topic))
+    wins = Counter((topic.entity, topic.headlined) for found in topics.values() for topic in found if _convinces(topic))
     most = max(3, 0.4 * len(topics))
     return {
-        number: [topic for topic in found if topic.addressed or wins[topic.entity] <= most]
+        number: [topic for topic in found if topic.addressed or wins[topic.entity, topic.headlined] <= most]
         for number, found in topics.items()
     }
 
@@ -97,7 +97,7 @@ def _first(topics: list[Topic], position: set[str]) -> Topic | None:
         elif topic.places & position:
             if topic.named >= 0.8 or _convinces(topic):
                 return topic
-        elif _convinces(topic) and (topic.topicality >= 0.8 or (not topic.named and topic.share > 0.6)):
+        elif _convinces(topic) and (topic.headlined or (not topic.named and topic.share > 0.6)):
             return topic
     return None
 

@@ -40,6 +40,10 @@ class Topic:
     """Where its name stands alone, not as one item of a list."""
 
     @property
+    def headlined(self) -> bool:
+        return self.topicality >= 0.8
+
+    @property
     def score(self) -> float:
         return 10 * self.addressed + self.named + self.topicality + self.support
 
