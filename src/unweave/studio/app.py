@@ -6,6 +6,7 @@ from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, get_type_hints
+from urllib.parse import quote
 
 import msgspec
 from starlette.applications import Starlette
@@ -19,6 +20,7 @@ from starlette.types import ASGIApp
 from unweave.errors import InputError, UnweaveError
 from unweave.limits import MEGABYTE
 from unweave.studio import data_calls, labelling_calls
+from unweave.studio.downloads import Download, export
 from unweave.studio.guard import FRAME_POLICIES, Guard
 from unweave.studio.library import safe_name
 from unweave.studio.workspace import Workspace
@@ -43,7 +45,7 @@ _IN_TURN: dict[str, Call] = {
 _AT_ANY_TIME: dict[str, Call] = {
     "table": data_calls.table,
     "place": data_calls.place,
-    "export": data_calls.export,
+    "export": export,
     "fetch": data_calls.fetch,
     "knowledge": data_calls.knowledge,
     "knowledge/endpoint": data_calls.open_endpoint,
@@ -111,8 +113,10 @@ def _check_length(request: Request, limit: int) -> None:
 
 
 def _response(result: Any) -> Response:
-    if isinstance(result, bytes):
-        return Response(result, media_type="application/octet-stream")
+    if isinstance(result, Download):
+        return Response(
+            result.content, headers={"X-Notice": quote(result.notice)}, media_type="application/octet-stream"
+        )
     return Response(msgspec.json.encode(result), media_type="application/json")
 
 

@@ -12,7 +12,7 @@ from unweave.errors import InputError
 from unweave.labels import FieldPath
 from unweave.studio.draft import Draft
 from unweave.studio.library import Library
-from unweave.studio.marks import marks_of
+from unweave.studio.marks import marks_of, matches_on
 from unweave.studio.pen import Pen
 from unweave.studio.proposals import Proposal
 from unweave.studio.spots import Spot, mention_of
@@ -35,8 +35,7 @@ class Bench:
 
     def pen_on(self, name: str) -> Pen:
         page = self.library.page(name)
-        matches = self.wrapper.read(page, force=True).matches if self.wrapper else {}
-        return Pen(page, self.draft.on(name), matches, self.draft.slots)
+        return Pen(page, self.draft.on(name), matches_on(page, self.wrapper), self.draft.slots)
 
 
 class Change(msgspec.Struct, tag=str.lower, forbid_unknown_fields=True):

@@ -1,27 +1,20 @@
-"""The front end's calls that bring pages and knowledge in, and results out. They may take long, and hold no lock."""
+"""The front end's calls that bring pages and knowledge in, and show the results. They may take long."""
 
 from collections.abc import Iterable
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any, Literal
-from zipfile import ZipFile
+from typing import Any
 
-from unweave.api.facts import save_facts
 from unweave.errors import InputError
 from unweave.labels import FieldPath, RowPath
 from unweave.page.attributes import is_absolute
-from unweave.sinks.layout import columns_of
-from unweave.sinks.sink import open_sink
 from unweave.studio.adding import Added, add_sources, add_upload
-from unweave.studio.library import safe_name
-from unweave.studio.marks import predictions
+from unweave.studio.marks import matches_on, predictions
 from unweave.studio.sheet import Sheet
 from unweave.studio.spots import Spot, spot_of
 from unweave.studio.table import Origin, Query
 from unweave.studio.table import table as query_table
 from unweave.studio.workspace import Workspace
 
-Format = Literal["csv", "xlsx", "jsonl", "sqlite", "ttl", "wrapper", "wrappers"]
 _FIRST_PAGES = 12
 _FIRST_SECONDS = 0.04
 
@@ -100,42 +93,7 @@ def place(space: Workspace, origin: Origin, page: str, path: FieldPath, row: Row
         return None
     with space.turn:
         opened = space.library.page(page)
-        found = [
-            entry for entry in predictions(sheet.wrappers[sheet.sites[page]].read(opened).matches) if entry[0] == path
-        ]
+        matches = matches_on(opened, sheet.wrappers[sheet.sites[page]])
+        found = [entry for entry in predictions(matches) if entry[0] == path]
         in_row = [entry for entry in found if all(own == wanted for own, wanted in zip(entry[1], row))]
         return spot_of(opened, (in_row or found)[0][2]) if found else None
-
-
-def export(space: Workspace, origin: Origin, format: Format) -> bytes:
-    sheet = space.sheet(origin)
-    if not sheet.wrappers:
-        raise InputError("There is nothing to export yet. Label a value first.")
-    if format == "wrapper":
-        return next(iter(sheet.wrappers.values())).dumps()
-    with TemporaryDirectory() as folder:
-        path = Path(folder, f"export.{format}")
-        if format == "wrappers":
-            with ZipFile(path, "w") as archive:
-                for site, wrapper in sheet.wrappers.items():
-                    archive.writestr(f"{safe_name(site)}.json", wrapper.dumps())
-        else:
-            _write_data(space, sheet, path)
-        return path.read_bytes()
-
-
-def _write_data(space: Workspace, sheet: Sheet, path: Path) -> None:
-    sheet.wait()
-    entries = sheet.entries()
-    if len(entries) < len(sheet.sites):
-        raise InputError("The project changed while its pages were read. Export again.")
-    if path.suffix == ".ttl":
-        facts = (entry.facts for entry in entries)
-        return save_facts(facts, space.explorer.knowledge(), path, space.explorer.choices.kind)
-    urls = space.library.urls
-    fields = [field for wrapper in sheet.wrappers.values() for field in wrapper.fields]
-    with open_sink(path, columns_of(fields, ["_page", *["_url"] * bool(urls)])) as sink:
-        for entry in (entry for entry in entries if not entry.problem):
-            address = {"_url": urls[entry.page]} if entry.page in urls else {}
-            sink.write({"_page": entry.page, **address, **entry.record})
-    return None

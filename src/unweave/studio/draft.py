@@ -40,7 +40,7 @@ class Draft:
         for slot in self.slots:
             if slot.path == path:
                 return slot
-        raise InputError(f"There is no field {'.'.join(path)}. Reload the studio to see the current fields.")
+        raise _no_such(path)
 
     def on(self, page: str) -> Labelling:
         return self.pages.setdefault(page, Labelling())
@@ -68,6 +68,8 @@ class Draft:
 
     def rename(self, path: FieldPath, name: str) -> None:
         """Rename a field, or a group of rows."""
+        if not path or not any(slot.path[: len(path)] == path for slot in self.slots):
+            raise _no_such(path)
         renamed = (*path[:-1], name)
         if renamed == path:
             return
@@ -90,3 +92,7 @@ class Draft:
                 )
         for slot in (slot for slot in self.slots if slot.clashes(path)):
             raise InputError(f'The name "{min(slot.path, path, key=len)[-1]}" is taken. Choose another.')
+
+
+def _no_such(path: FieldPath) -> InputError:
+    return InputError(f"There is no field {'.'.join(path)}. Reload the studio to see the current fields.")

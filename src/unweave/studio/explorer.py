@@ -9,10 +9,9 @@ from typing import Any
 from msgspec.structs import replace
 
 from unweave.api.facts import Fact, page_facts
-from unweave.api.knowledge import learn_from_knowledge, list_classes, load_knowledge
+from unweave.api.knowledge import ClassSummary, learn_from_knowledge, list_classes, load_knowledge
 from unweave.errors import InputError, UnweaveError
 from unweave.knowledge.model import Knowledge
-from unweave.knowledge.summary import ClassSummary
 from unweave.page.attributes import is_absolute
 from unweave.page.page import Page
 from unweave.page.responses import without_login

@@ -12,7 +12,7 @@ from unweave.studio import view
 from unweave.studio.changes import Edit, Redo, Undo
 from unweave.studio.draft import Slot
 from unweave.studio.labelling import Labelling
-from unweave.studio.marks import marks_of
+from unweave.studio.marks import marks_of, matches_on
 from unweave.studio.proposals import Proposal
 from unweave.studio.spots import Spot, mention_of, spot_of
 from unweave.studio.workspace import Workspace
@@ -73,15 +73,14 @@ def open_page(space: Workspace, page: str) -> dict[str, Any] | None:
 
 def _marks(space: Workspace, page: Page, labelling: Labelling) -> dict[str, Any]:
     wrapper, paths = space.outcome.wrapper, [slot.path for slot in space.project.draft.slots]
-    reading = wrapper.read(page, force=True) if wrapper else None
-    marks = list(enumerate(marks_of(page, labelling, reading.matches if reading else {}, paths)))
+    marks = list(enumerate(marks_of(page, labelling, matches_on(page, wrapper), paths)))
     shown = [
         {"number": number, "path": path, "state": mark.state, "text": mark.text}
         | {"spot": spot_of(page, mark.mention) if mark.mention else None}
         for path in paths
         for number, mark in islice((entry for entry in marks if entry[1].path == path), MARKS_A_FIELD)
     ]
-    return {"marks": shown, "fits": reading.fits if reading else True}
+    return {"marks": shown, "fits": wrapper is None or wrapper.fits(page)}
 
 
 def edit(space: Workspace, page: str, change: Edit | Undo | Redo) -> dict[str, Any]:
@@ -105,8 +104,7 @@ def inspect(space: Workspace, page: str, spot: Spot) -> dict[str, Any]:
     opened = space.library.page(page)
     mention = mention_of(opened, spot)
     taken = {name for slot in space.project.draft.slots for name in slot.path}
-    wrapper = space.outcome.wrapper
-    rows = offers.rows_for(opened, mention, wrapper.read(opened, force=True).matches if wrapper else {})
+    rows = offers.rows_for(opened, mention, matches_on(opened, space.outcome.wrapper))
     return {"text": mention.text, "path": (*rows, offers.name_for(opened, mention, taken))}
 
 

@@ -20,6 +20,7 @@ ADDRESSES = "addresses.json"
 LOOSE_SITE = "pages"
 _PARSED_PAGES = 24
 _LONGEST_STEM = 60
+_NOT_TEXT = re.compile("[\ud800-\udfff]")  # bytes of a file name that the examples could not hold
 _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
@@ -52,7 +53,7 @@ class Library:
 
     def include(self, names: Iterable[str]) -> None:
         for name in names:
-            if name not in self.numbers and name.isprintable():
+            if name not in self.numbers and not _NOT_TEXT.search(name):
                 self.numbers[name] = len(self.names)
                 self.names.append(name)
 

@@ -13,7 +13,9 @@ from unweave.page.search import Finder
 from unweave.page.text import fold
 from unweave.studio.labelling import Cell, Labelling
 from unweave.studio.spots import position
+from unweave.studio.tracing import trace_matches
 from unweave.wrapper.field import Match
+from unweave.wrapper.wrapper import Wrapper
 
 Matches = Mapping[str, list[Match]]
 
@@ -26,6 +28,20 @@ class Mark:
     mention: Mention | None
     """None for a label that can no longer be found on its page."""
     cell: Cell | None = None
+
+
+def matches_on(page: Page, wrapper: Wrapper | None) -> Matches:
+    """What the rules find, fit or not. Stretches of source become places in the tree, where the labels are."""
+    matches = wrapper.read(page, force=True).matches if wrapper else {}
+    in_source = [mention for _, _, mention in predictions(matches) if mention.in_source]
+    return _moved(matches, trace_matches(page, in_source)) if in_source else matches
+
+
+def _moved(matches: Matches, places: dict[Mention, Mention]) -> dict[str, list[Match]]:
+    def moved(match: Match) -> Match:
+        return Match(places.get(match.mention, match.mention), cells=match.cells and _moved(match.cells, places))
+
+    return {name: list(map(moved, found)) for name, found in matches.items()}
 
 
 def predictions(
@@ -60,12 +76,7 @@ def _field_marks(page: Page, labelling: Labelling, path: FieldPath, predicted: l
         marks.append(Mark(path, "rejected", found.text if found else address, found, Cell("", address)))
     place = page.view(Outline).place
     said = {place(mark.mention) for mark in marks if mark.mention}
-    # A stretch of source cannot be compared with a place in the tree, so there the text decides.
-    texts = {fold(mark.text) for mark in marks}
-    fresh = (
-        found for found in predicted if not (fold(found.text) in texts if found.in_source else place(found) in said)
-    )
-    marks += [Mark(path, "predicted", found.text, found) for found in fresh]
+    marks += [Mark(path, "predicted", found.text, found) for found in predicted if place(found) not in said]
     return sorted(marks, key=lambda mark: position(page, mark.mention) if mark.mention else (0, 0))
 
 

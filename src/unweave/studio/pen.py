@@ -10,13 +10,13 @@ from unweave.page.search import Finder
 from unweave.page.text import fold, shorten
 from unweave.studio.draft import Slot
 from unweave.studio.labelling import Cell, Labelling, Row, as_list, cells_in
-from unweave.studio.marks import Mark, Matches, marks_of
+from unweave.studio.marks import Mark, Matches, marks_of, predictions
 from unweave.studio.rows import KnownRow, known_rows, row_for
 from unweave.studio.spots import position
 from unweave.wrapper.field import Match
 
 ACCEPTED_ITEMS = 30
-"""Of a longer list or table, accepting a page labels only so many; more would teach nothing and slow each click."""
+ACCEPTED_ROWS = 3
 
 
 class Pen:
@@ -70,6 +70,8 @@ class Pen:
 
     def accept_all(self) -> None:
         """Every prediction is right, and so is each field's absence where there is none."""
+        if not any(self.matches.values()):  # an error page must not become an example of the site
+            raise InputError("Nothing was found on this page. Pick its values, or go on to the next page.")
         sound = {id(mark.mention) for mark in self.marks if mark.state == "predicted"}
         for name, found in self.matches.items():
             plain = self.slots.get((name,))
@@ -77,14 +79,10 @@ class Pen:
                 continue
             if not found:
                 self.deny(name)
-            self._accept_matches((name,), found, sound)
-
-    def _accept_matches(self, path: FieldPath, found: list[Match], sound: set[int]) -> None:
-        for match in found[:ACCEPTED_ITEMS]:
-            for name, inner in (match.cells or {}).items():
-                self._accept_matches((*path, name), inner, sound)
-            if id(match.mention) in sound:
-                self._put(self.labelling.values, self.matches, path, match.mention, self.slots[path].many)
+            first = {name: telling(found)}
+            for path, _, mention in predictions(first):
+                if id(mention) in sound:
+                    self._put(self.labelling.values, first, path, mention, self.slots[path].many)
 
     def _put(self, row: Row, matches: Matches, path: FieldPath, mention: Mention, many: bool) -> None:
         name, column = path[0], path[1:]
@@ -117,6 +115,24 @@ class Pen:
 
     def _position(self, cell: Cell) -> tuple[int, int]:
         return position(self.page, self._at[cell]) if cell in self._at else (0, 0)
+
+
+def telling(found: list[Match]) -> list[Match]:
+    """Of a list, the first items. Of rows, the first, the last, and the first to have each column.
+
+    Labels on more would teach little, and slow every later click.
+    """
+    if not found or found[0].cells is None:
+        return found[:ACCEPTED_ITEMS]
+    firsts: dict[str, int] = {}
+    for number, row in enumerate(found):
+        firsts |= {name: number for name, inner in (row.cells or {}).items() if inner and name not in firsts}
+    chosen = {*range(ACCEPTED_ROWS), len(found) - 1, *firsts.values()}
+    return [
+        Match(row.mention, cells={name: telling(inner) for name, inner in (row.cells or {}).items()})
+        for number, row in enumerate(found)
+        if number in chosen
+    ]
 
 
 def _cells(row: Row) -> list[Cell]:

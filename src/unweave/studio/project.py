@@ -103,7 +103,7 @@ class Project:
         return draft
 
     def _page_name(self, page: Any, origin: str) -> str:
-        if not isinstance(page, str) or is_url(page) or not page.isprintable() or not self.folder.holds(page):
+        if not isinstance(page, str) or is_url(page) or not self.folder.holds(page):
             raise InputError(
                 f"{origin}: `_page` must be a file inside the project, and is {page!r}. "
                 "Save the page under pages/, and give that path."

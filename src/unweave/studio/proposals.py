@@ -1,7 +1,7 @@
 """Discover's proposed table. What the user keeps of it becomes ordinary labels, to be corrected like any others."""
 
 from collections.abc import Mapping, Sequence
-from itertools import count, islice
+from itertools import count
 from typing import Any
 
 from unweave.api.discovery import discover, find_lists
@@ -11,12 +11,10 @@ from unweave.page.page import Page
 from unweave.studio.draft import Draft
 from unweave.studio.labelling import Row
 from unweave.studio.marks import Matches, predictions
-from unweave.studio.pen import cell_for
-from unweave.wrapper.field import Field, Match
+from unweave.studio.pen import cell_for, telling
+from unweave.wrapper.field import Field
 
 BEST_GUESS, WHOLE_PAGES = 0, -1
-_LABELLED_PAGES = 3
-_LABELLED_ROWS = 6
 _SAMPLES = 3
 
 
@@ -55,9 +53,9 @@ class Proposal:
         for path, leaf in leaves.items():
             draft.add(tuple(names.get(path[: depth + 1], name) for depth, name in enumerate(path)), leaf.many)
         unseen = set(leaves)
-        for number, (page, matches) in enumerate(self._found):
+        for page, matches in self._found:
             shown = {path for path, _, _ in predictions(matches)}
-            if number < _LABELLED_PAGES or shown & unseen:
+            if shown & unseen:
                 draft.on(page.name).values |= _labels(page, self.wrapper.fields, matches, names, ())
                 unseen -= shown
 
@@ -74,25 +72,10 @@ def _labels(
     for field in fields:
         path, found = (*table, field.name), matches.get(field.name, [])
         if field.columns:
-            rows = (_labels(page, field.columns, match.cells or {}, names, path) for match in _telling_rows(found))
+            rows = (_labels(page, field.columns, match.cells or {}, names, path) for match in telling(found))
             if kept := [cells for cells in rows if any(cells.values())]:
                 row[names.get(path, field.name)] = kept
         elif path in names:
-            cells = [cell_for(page, match.mention) for match in found]
+            cells = [cell_for(page, match.mention) for match in telling(found)]
             row[names[path]] = cells if field.many else next(iter(cells), None)
     return row
-
-
-def _telling_rows(rows: list[Match]) -> list[Match]:
-    """The first two, the last, and the first with each other set of columns."""
-    firsts: dict[tuple[bool, ...], int] = {}
-    for number, row in enumerate(rows):
-        firsts.setdefault(tuple(map(bool, (row.cells or {}).values())), number)
-    shown = {
-        name: number
-        for number, row in reversed(list(enumerate(rows)))
-        for name, found in (row.cells or {}).items()
-        if found
-    }
-    chosen = {0, 1, len(rows) - 1, *shown.values(), *islice(firsts.values(), _LABELLED_ROWS)}
-    return [row for number, row in enumerate(rows) if number in chosen]

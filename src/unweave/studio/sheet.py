@@ -84,7 +84,7 @@ class Sheet:
         wrapper = self.wrappers[entry.site]
         try:
             page = self._library.read(name)
-            reading = wrapper.read(page)
+            reading = wrapper.skim(page)
             entry.record, entry.problem = reading.record, "" if reading.fits else UNFIT
             entry.facts = self._facts_of(wrapper, page) if self._facts_of and reading.fits else []
         except UnweaveError as error:

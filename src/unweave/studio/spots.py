@@ -7,13 +7,12 @@ import msgspec
 from unweave.errors import InputError
 from unweave.page.attributes import URL_ATTRIBUTES, attribute_of, resolve
 from unweave.page.dom import Element, Node, Text
-from unweave.page.mention import Mention, whole_text
+from unweave.page.mention import Mention
 from unweave.page.outline import Outline, document_order, first_node, folded_offsets
 from unweave.page.page import Page
 from unweave.page.search import Finder
-from unweave.page.text import HIDDEN, fold, plain_text, text_of
-
-_STAND_IN = "907152836449"  # digits, so that JSON stays JSON when it replaces a number
+from unweave.page.text import HIDDEN, fold, text_of
+from unweave.studio.tracing import trace_selection
 
 
 class Spot(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
@@ -28,7 +27,7 @@ class Spot(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):
 def mention_of(page: Page, spot: Spot) -> Mention:
     """The very mention that the user pointed at."""
     if spot.source:
-        mention = _in_source(page, *spot.source)
+        mention = trace_selection(page, *spot.source)
     elif spot.text:
         start, end = (_folded_offset(page, *point) for point in spot.text)
         mention = page.view(Outline).mention(start, end) if 0 <= start < end else None
@@ -97,39 +96,3 @@ def _in_element(page: Page, element: Node | None, attribute: str) -> Mention | N
     if value and attribute in URL_ATTRIBUTES and page.base_url:
         value = resolve(value, page.base_url)
     return Mention(value, element, attribute)
-
-
-def _in_source(page: Page, start: int, end: int) -> Mention | None:
-    """The attribute, JSON value or text that the characters belong to, as every learner can read those.
-
-    Nodes do not know their place in the source, so a stand-in is put there and looked for in the parsed page.
-    """
-    source = page.source
-    if not 0 <= start < end <= len(source):
-        return None
-    chosen = source[start:end]
-    start, end = start + len(chosen) - len(chosen.lstrip()), start + len(chosen.rstrip())
-    if "<" not in chosen:
-        marked = Page(source[:start] + _STAND_IN + source[end:], page.url)
-        # A value of the JSON in an attribute is also a part of that attribute, and is the better of the two.
-        for found in sorted(marked.view(Finder).find(_STAND_IN), key=lambda found: not found.path):
-            if mention := _restored(page, marked, found):
-                return mention
-    return Mention(plain_text(source[start:end]).replace("\n", " "), span=(start, end))
-
-
-def _restored(page: Page, marked: Page, found: Mention) -> Mention | None:
-    node = _node(page, marked.view(document_order)[found.element]) if found.element is not None else None
-    if found.element is not None and (type(node) is not Element or node.tag != found.element.tag):
-        return None
-    place = Mention("", node if type(node) is Element else None, found.attribute, found.path)
-    try:
-        whole = whole_text(page, place)
-    except (LookupError, TypeError):  # the stand-in replaced a key or a bracket
-        return None
-    before, _, after = whole_text(marked, found).partition(_STAND_IN)
-    if not (whole.startswith(before) and whole.endswith(after)):
-        return None
-    span = (len(before), len(whole) - len(after))
-    text = whole[slice(*span)].replace("\n", " ")
-    return Mention(text, place.node, place.attribute, place.path, span if before or after else None)

@@ -48,8 +48,14 @@ def picture(page: Page, outside: bool) -> dict[str, Any]:
             nodes.append([rank, parent, node.data])
         elif type(node) is Element and (attributes := _attributes(page, node, outside)) is not None:
             kept[node] = rank
-            nodes.append([rank, parent, node.tag if _PLAIN_TAG.fullmatch(node.tag) else "span", attributes])
+            nodes.append([rank, parent, _tag(node), attributes])
     return {"nodes": nodes, "quirks": not _STANDARDS_MODE.search(page.source, 0, 2000)}
+
+
+def _tag(element: Element) -> str:
+    if element.tag == "form":  # besides submitting, a form lets its controls' ids shadow the DOM's own properties
+        return "div"
+    return element.tag if _PLAIN_TAG.fullmatch(element.tag) else "span"
 
 
 def _attributes(page: Page, element: Element, outside: bool) -> dict[str, str] | None:

@@ -7,7 +7,7 @@ from unweave.studio.changes import Bench, Edit, Redo, Undo
 from unweave.studio.explorer import Explorer
 from unweave.studio.folder import Folder
 from unweave.studio.jobs import Jobs
-from unweave.studio.project import Project
+from unweave.studio.project import EXAMPLES, Project
 from unweave.studio.proposals import Proposal
 from unweave.studio.relearning import Outcome, relearn
 from unweave.studio.sheet import Sheet
@@ -36,7 +36,7 @@ class Workspace:
         if self._outcome is None:
             self._outcome = Outcome()  # should a learner crash, the project still opens and the change can be undone
             self._outcome = relearn(self.project.draft, self.library)
-            if not self.folder.path(WRAPPER).exists():
+            if self._outcome.wrapper and self._written(WRAPPER) < self._written(EXAMPLES):
                 self._save_wrapper()
         return self._outcome
 
@@ -66,6 +66,10 @@ class Workspace:
             self._sheet = self._sheet or Sheet(self.library, {"": wrapper} if wrapper else {}, self.turn)
             self._sheet.extend(dict.fromkeys(self.library.names if wrapper else (), ""))
             return self._sheet
+
+    def _written(self, name: str) -> int:
+        path = self.folder.path(name)
+        return path.stat().st_mtime_ns if path.exists() else 0
 
     def _forget(self) -> None:
         if self._sheet:

@@ -72,5 +72,8 @@ export function pageSources(done = () => {}) {
 }
 
 export function openAddPages() {
-  const dialog = openDialog("Add pages", pageSources(() => dialog.close()));
+  const dialog = openDialog(
+    "Add pages",
+    pageSources(() => dialog.close()),
+  );
 }

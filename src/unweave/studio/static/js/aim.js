@@ -84,7 +84,11 @@ export function readingsOf(target) {
   const readings = [
     { words: "Text", attribute: "", target: text && target },
     { words: "Image address", attribute: "src", target: element.closest("img") ?? (!isRange(target) && only("img")) },
-    { words: "Link address", attribute: "href", target: element.closest("a[href]") ?? (!isRange(target) && only("a[href]")) },
+    {
+      words: "Link address",
+      attribute: "href",
+      target: element.closest("a[href]") ?? (!isRange(target) && only("a[href]")),
+    },
   ];
   return readings.filter((reading) => reading.target);
 }

@@ -26,10 +26,13 @@ export const call = async (path, request = {}) => (await post(path, JSON.stringi
 
 export const upload = async (path, name, file) => (await post(`${path}?${new URLSearchParams({ name })}`, file)).json();
 
+/** Gives what the server has to say about the file, if anything. */
 export async function download(path, request, name) {
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(await (await post(path, JSON.stringify(request))).blob());
+  const response = await post(path, JSON.stringify(request));
+  link.href = URL.createObjectURL(await response.blob());
   link.download = name;
   link.click();
   setTimeout(() => URL.revokeObjectURL(link.href), 60_000);
+  return decodeURIComponent(response.headers.get("X-Notice"));
 }

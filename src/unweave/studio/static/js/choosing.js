@@ -65,7 +65,7 @@ function offerReading(event, readings, chosen) {
   outline("chosen", chosen.target);
   return offerFields(event, spot, [
     readings.length > 1 && h("div.switch", {}, switches),
-    wider && button("link", "Take more", takeMore, "Take the text around it too"),
+    wider && button("link", "Select more", takeMore, "Take in the text around it too"),
   ]);
 }
 

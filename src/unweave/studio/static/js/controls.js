@@ -34,7 +34,11 @@ function drawToolbar() {
     h("span.muted.grow", {}, `${(page.number + 1).toLocaleString("en")} of ${project.pages.toLocaleString("en")}`),
     h(
       "button",
-      { onclick: toggleSuggestions, "aria-pressed": state.suggesting, title: "Light up dates, prices and the like (S)" },
+      {
+        onclick: toggleSuggestions,
+        "aria-pressed": state.suggesting,
+        title: "Light up dates, prices and the like (S)",
+      },
       "Suggest values",
     ),
     select("Look", LOOKS, state.look, (look) => update({ look })),

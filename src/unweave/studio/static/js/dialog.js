@@ -4,7 +4,12 @@ import { Refusal } from "./api.js";
 import { fill, h, iconButton } from "./dom.js";
 
 export function openDialog(title, content, kind = "") {
-  const head = h("header", {}, h("h2", {}, title), iconButton("×", "Close", () => dialog.close()));
+  const head = h(
+    "header",
+    {},
+    h("h2", {}, title),
+    iconButton("×", "Close", () => dialog.close()),
+  );
   const dialog = h(`dialog.${kind}`, { "aria-label": title, onclose: () => dialog.remove() }, head, content);
   document.body.append(dialog);
   dialog.showModal();

@@ -5,12 +5,17 @@ import { call } from "./api.js";
 import { form, openDialog, reporting } from "./dialog.js";
 import { button, fill, h, select } from "./dom.js";
 import { state } from "./store.js";
+import { revealContent } from "./viewer.js";
 import { count, shorten } from "./words.js";
 
 function columnEditor(column) {
   const name = h("input", { type: "text", value: column.name, required: true, "aria-label": `Name of ${column.name}` });
   const kept = h("input", { type: "checkbox", checked: true, "aria-label": `Keep ${column.name}` });
-  const samples = h("span.samples", {}, column.samples.map((text) => h("span", { title: shorten(text, 500) }, text)));
+  const samples = h(
+    "span.samples",
+    {},
+    column.samples.map((text) => h("span", { title: shorten(text, 500) }, text)),
+  );
   kept.onchange = () => (name.disabled = !kept.checked);
   return { column, name, kept, element: h("div.proposed", {}, kept, name, samples) };
 }
@@ -21,6 +26,7 @@ function proposalView(proposal, propose, close) {
     const chosen = editors.filter(({ kept }) => kept.checked);
     await edit({ type: "keep", columns: chosen.map(({ column, name }) => [column.path, name.value.trim()]) });
     close();
+    revealContent();
   };
   const keepAll = (checked) => () => {
     for (const { kept, name } of editors) [kept.checked, name.disabled] = [checked, !checked];
@@ -39,7 +45,11 @@ function proposalView(proposal, propose, close) {
       h("p", {}, `${found} ${count(proposal.pages, "page")}. Rename the columns that you want, and untick the others.`),
       select("What to take", options, `${proposal.pick}`, (pick) => propose(Number(pick))),
     ),
-    h("div.proposal", {}, editors.map(({ element }) => element)),
+    h(
+      "div.proposal",
+      {},
+      editors.map(({ element }) => element),
+    ),
     h(
       "div.actions.spread",
       {},
@@ -58,7 +68,10 @@ export function openDiscover() {
     reporting(problem, async () => {
       fill(status, "Comparing the pages…");
       const proposal = await call("discover", { page: state.page.name, pick }).finally(() => fill(status));
-      fill(body, proposalView(proposal, propose, () => dialog.close()));
+      fill(
+        body,
+        proposalView(proposal, propose, () => dialog.close()),
+      );
     });
   return propose(0);
 }

@@ -42,7 +42,14 @@ function values(field, armed) {
   const most = armed ? VALUES_OPEN : VALUES_FOLDED + (marks.length === VALUES_FOLDED + 1);
   const lines = marks.slice(0, most).map(valueLine);
   const more = marks.length - lines.length;
-  if (more) lines.push(h("li", {}, button("link", `${more} more`, () => update({ armed: dotted(field.path) }))));
+  if (more)
+    lines.push(
+      h(
+        "li",
+        {},
+        button("link", `${more} more`, () => update({ armed: dotted(field.path) })),
+      ),
+    );
   if (!marks.some((mark) => mark.state !== "rejected")) lines.push(absence(field));
   return h("ul.values", {}, lines);
 }
@@ -52,7 +59,11 @@ function absence(field) {
     const retract = iconButton("↺", "Remove label", () => edit({ type: "absent", path: field.path, absent: false }));
     return h("li", {}, h("span.muted", {}, "Not on this page"), h("small", {}, "labelled"), retract);
   }
-  return h("li", {}, h("span.muted", {}, field.labels ? "Nothing found on this page" : "No example yet"));
+  return h(
+    "li",
+    {},
+    h("span.muted", {}, field.rule ? "Nothing found on this page" : field.labels ? "No rule yet" : "No example yet"),
+  );
 }
 
 function corrections(field) {
@@ -83,7 +94,12 @@ function card(field, number) {
   return h(
     `article.card.${colourOf(field)}.${armed ? "armed" : ""}`,
     { "data-field": name },
-    h("header", {}, heading, iconButton("⋯", `Edit ${field.path.at(-1)}`, () => openFieldSettings(field))),
+    h(
+      "header",
+      {},
+      heading,
+      iconButton("⋯", `Edit ${field.path.at(-1)}`, () => openFieldSettings(field)),
+    ),
     values(field, armed),
     armed && corrections(field),
     field.rule && h("p.rule", { title: `${field.rule}\nMethod: ${field.method}` }, withCode(capital(field.rule))),
@@ -96,7 +112,7 @@ function groupHeading(field) {
   const path = field.path.slice(0, -1);
   const rename = iconButton("⋯", `Rename ${path.at(-1)}`, () => openGroupName(path));
   const rule = h("p.rule", {}, withCode(capital(field.rows)));
-  return h("div.group", {}, h("div", {}, h("b", {}, path.join(" / ")), " rows", rule), rename);
+  return h("div.group", {}, h("div", {}, h("b", {}, path.join(" / ")), rule), rename);
 }
 
 function draw() {
@@ -107,8 +123,18 @@ function draw() {
     groupOf(field) !== groupOf(fields[number - 1]) && (groupOf(field) ? groupHeading(field) : h("hr")),
     card(field, number),
   ]);
-  const more = h("div.actions", {}, button("link", "New field", openNewField), button("link", "Discover", openDiscover));
-  return fill(byId("fields"), cards, h("p.muted", {}, "Click another value on the page to add it."), more);
+  const more = h(
+    "div.actions",
+    {},
+    button("link", "New field", openNewField),
+    button("link", "Discover", openDiscover),
+  );
+  return fill(
+    byId("fields"),
+    cards,
+    !state.armed && h("p.muted", {}, "Click another value on the page to add it."),
+    more,
+  );
 }
 
 export const startFields = () => watch(["project", "page", "armed"], draw);

@@ -33,7 +33,10 @@ function edge(column, from, to, share, picked) {
 export function graph(classes, open, picked, { openClass, toggle }) {
   const edges = document.createElementNS(SVG, "svg");
   const classNode = (thing, column, line) =>
-    node("class", thing, column, line, { "aria-pressed": column === 0 && thing === open, onclick: () => openClass(thing) });
+    node("class", thing, column, line, {
+      "aria-pressed": column === 0 && thing === open,
+      onclick: () => openClass(thing),
+    });
   const nodes = classes.map((thing, line) => classNode(thing, 0, line));
   const targets = new Map();
   open.properties.forEach((property, line) => {

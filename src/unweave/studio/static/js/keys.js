@@ -18,7 +18,11 @@ const KEYS = [
   { key: "arrowleft", shown: "←", words: "Previous page", run: () => turnPage("previous") },
   { key: "arrowright", shown: "→", words: "Following page", run: () => turnPage("following") },
   { key: "s", words: "Suggest values", run: toggleSuggestions },
-  { key: "u", words: "Show or hide the source", run: () => update({ look: state.look === "source" ? "saved" : "source" }) },
+  {
+    key: "u",
+    words: "Show or hide the source",
+    run: () => update({ look: state.look === "source" ? "saved" : "source" }),
+  },
   { key: "z", words: "Undo", run: undo },
   { key: "y", words: "Redo", run: redo },
   { key: "?", words: "This list", run: openKeys },
@@ -31,7 +35,14 @@ export function openKeys() {
     ["Esc", "Stop picking"],
     ...KEYS.map(({ key, shown, words }) => [shown ?? key.toUpperCase(), words]),
   ];
-  openDialog("Keys", h("dl.keys", {}, lines.map(([key, words]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, words)])));
+  openDialog(
+    "Keys",
+    h(
+      "dl.keys",
+      {},
+      lines.map(([key, words]) => [h("dt", {}, h("kbd", {}, key)), h("dd", {}, words)]),
+    ),
+  );
 }
 
 function stepFor(event) {

@@ -31,15 +31,26 @@ function opener(trouble) {
     await refresh();
   };
   const file = h("input", { type: "file", "aria-label": "Choose a knowledge base" });
-  file.onchange = () => reporting(problem, () => opening(upload("knowledge/upload", file.files[0].name, file.files[0])));
+  file.onchange = () =>
+    reporting(problem, () => opening(upload("knowledge/upload", file.files[0].name, file.files[0])));
   const url = h("input", { type: "url", required: true, placeholder: "https://…/sparql", "aria-label": "Endpoint" });
   return h(
     "div.panel.stack",
     {},
     h("h1", {}, "Start from what you already know"),
-    h("p", {}, "Open a catalogue or a graph that knows some of the things on your pages. unweave finds those on the pages and learns the rest, with no labelling."),
+    h(
+      "p",
+      {},
+      "Open a catalogue or a graph that knows some of the things on your pages. " +
+        "unweave finds those on the pages and learns the rest, with no labelling.",
+    ),
     h("label.choice", {}, file, h("b", {}, "Choose a file"), h("span", {}, "CSV, Excel, JSON Lines or RDF")),
-    form(() => opening(call("knowledge/endpoint", { url: url.value })), h("h3", {}, "Or a SPARQL endpoint"), url, h("button", {}, "Open endpoint")),
+    form(
+      () => opening(call("knowledge/endpoint", { url: url.value })),
+      h("h3", {}, "Or a SPARQL endpoint"),
+      url,
+      h("button", {}, "Open endpoint"),
+    ),
     status,
     problem,
     base && button("link", `Back to ${base.name}`, () => draw()),
@@ -72,7 +83,12 @@ async function run() {
 function selection() {
   const properties = open.properties.filter(({ iri }) => picked.has(iri));
   const lines = properties.map((property) =>
-    h("li", {}, h("span.grow", {}, property.name), iconButton("×", `Leave out ${property.name}`, () => toggle(property))),
+    h(
+      "li",
+      {},
+      h("span.grow", {}, property.name),
+      iconButton("×", `Leave out ${property.name}`, () => toggle(property)),
+    ),
   );
   const { sites } = state.project;
   return h(
@@ -80,9 +96,13 @@ function selection() {
     {},
     h("h3", {}, "What to look for"),
     h("b", {}, open.name),
-    lines.length ? h("ul.picked", {}, lines) : h("p.muted", {}, "All of its properties. Click some in the graph to take only those."),
+    lines.length
+      ? h("ul.picked", {}, lines)
+      : h("p.muted", {}, "All of its properties. Click some in the graph to take only those."),
     h("h3", {}, "On which sites"),
-    sites.length ? h("div", {}, sites.map(siteOption)) : h("p.muted", {}, "Add pages first. Each folder or host is a site."),
+    sites.length
+      ? h("div", {}, sites.map(siteOption))
+      : h("p.muted", {}, "Add pages first. Each folder or host is a site."),
     form(run, h("button.primary", { disabled: !sites.length }, "Learn from knowledge")),
     progress,
   );
@@ -92,7 +112,12 @@ function drawProgress() {
   const { job, outcomes, fromKnowledge } = state.project;
   const running = job?.running && job.kind === "knowledge";
   const sites = outcomes.map(({ site, fields, problem }) =>
-    h("div", {}, h("b", {}, site), problem ? h("p.problem", {}, problem) : h("p.muted", {}, `Learned ${fields.join(", ")}`)),
+    h(
+      "div",
+      {},
+      h("b", {}, site),
+      problem ? h("p.problem", {}, problem) : h("p.muted", {}, `Learned ${fields.join(", ")}`),
+    ),
   );
   const results = button("", "See the results", () => update({ origin: "knowledge", tab: "results" }));
   fill(progress, sites, running ? [h("p.muted", {}, job.words), bar(job.share)] : fromKnowledge && results);
@@ -103,7 +128,13 @@ function draw(trouble) {
   if (!base) return fill(view, opener(trouble));
   const scrolled = view.querySelector(".canvas")?.scrollTop ?? 0;
   const other = button("", "Open another", () => fill(view, opener()));
-  const head = h("div.toolbar", {}, h("b", {}, base.name), h("span.muted.grow", {}, "Choose what your pages are about, then its properties."), other);
+  const head = h(
+    "div.toolbar",
+    {},
+    h("b", {}, base.name),
+    h("span.muted.grow", {}, "Choose what your pages are about, then its properties."),
+    other,
+  );
   const canvas = h("div.canvas", {}, graph(base.classes, open, picked, { openClass, toggle }));
   fill(view, h("section.main", {}, head, canvas), selection());
   canvas.scrollTop = scrolled;

@@ -39,7 +39,9 @@ function drawBar() {
 }
 
 function welcome() {
-  const words = "Add a few pages of the same kind from one site, such as product pages or search results. Then click the values that you want.";
+  const words =
+    "Add a few pages of the same kind from one site, such as product pages or search results. Then " +
+    "click the values that you want.";
   return h("div.panel.stack", {}, h("h1", {}, "Turn web pages into a table"), h("p", {}, words), pageSources());
 }
 
@@ -60,6 +62,7 @@ async function start() {
 
 fill(byId("welcome"), welcome());
 watch(["project", "tab"], drawBar);
-for (const startView of [startFields, startControls, startViewer, startPreview, startResults, startKnowledge]) startView();
+for (const startView of [startFields, startControls, startViewer, startPreview, startResults, startKnowledge])
+  startView();
 listenToPointer(chooseOnPage);
 start();

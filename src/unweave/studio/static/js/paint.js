@@ -86,7 +86,8 @@ function draw() {
 function follow() {
   const root = pageDocument()?.documentElement;
   const view = pageDocument()?.defaultView;
-  const now = root && view ? [view.scrollX, view.scrollY, view.innerWidth, view.innerHeight, root.scrollHeight].join() : "";
+  const now =
+    root && view ? [view.scrollX, view.scrollY, view.innerWidth, view.innerHeight, root.scrollHeight].join() : "";
   if (now !== drawnFor) draw();
   drawnFor = now;
   requestAnimationFrame(follow);

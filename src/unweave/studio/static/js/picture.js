@@ -8,6 +8,7 @@ const HTML = "http://www.w3.org/1999/xhtml";
 // Scripts would have revealed the page, and a link stretched over a card would take every click.
 const ALWAYS = `html, body { display: block !important; visibility: visible !important; opacity: 1 !important }
   html { overflow: auto !important; scroll-behavior: auto !important }
+  body { overflow: visible !important }
   *::before, *::after { pointer-events: none !important }
   * { animation: none !important; transition: none !important; user-select: text !important }`;
 // A page without its style sheets and images still has to be readable.
@@ -96,7 +97,12 @@ export function spotOf(target, attribute = "") {
   const [first, last] = [texts[0], texts.at(-1)];
   const start = first === target.startContainer ? target.startOffset : 0;
   const end = last === target.endContainer ? target.endOffset : last.length;
-  return { text: [[ranks.get(first), toCharacters(first, start)], [ranks.get(last), toCharacters(last, end)]] };
+  return {
+    text: [
+      [ranks.get(first), toCharacters(first, start)],
+      [ranks.get(last), toCharacters(last, end)],
+    ],
+  };
 }
 
 function textsIn(range) {

@@ -26,5 +26,8 @@ const table = new Table({ origin: "labels" }, (answer) => {
 
 export function startPreview() {
   fill(byId("preview"), h("div.toolbar", {}, h("b", {}, "Live table"), summary, chooser), table.element);
-  watch(["project", "page", "tab"], () => state.tab === "label" && state.page && table.load({ first: state.page.name }));
+  watch(
+    ["project", "page", "tab"],
+    () => state.tab === "label" && state.page && table.load({ first: state.page.name }),
+  );
 }

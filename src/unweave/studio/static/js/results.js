@@ -24,7 +24,12 @@ function health({ name, status, fill: share, evidence, colour }) {
   return h(
     `div.health.${colourOf({ colour })}`,
     { title: evidence.join("\n") },
-    h("div.actions.spread", {}, h("span.dotted", {}, name), h(`small.${status}`, {}, `${Math.round(share * 100)}% filled · ${status}`)),
+    h(
+      "div.actions.spread",
+      {},
+      h("span.dotted", {}, name),
+      h(`small.${status}`, {}, `${Math.round(share * 100)}% filled · ${status}`),
+    ),
     bar(share, status),
     status !== "healthy" && evidence.map((words) => h("small", {}, words)),
   );
@@ -55,12 +60,25 @@ function clearFilters() {
 
 function drawAround(answer) {
   fill(summary, table.summary());
-  const origins = state.project.fromKnowledge && state.project.learned && select("Origin", ORIGINS, state.origin, (origin) => update({ origin }));
+  const origins =
+    state.project.fromKnowledge &&
+    state.project.learned &&
+    select("Origin", ORIGINS, state.origin, (origin) => update({ origin }));
   if (!choosers.contains(document.activeElement)) fill(choosers, table.unitChooser(), origins);
   const facets = answer.facets.map(facet);
-  fill(side, h("h3", {}, "Field health"), answer.health.map(health), facets.length > 0 && h("h3", {}, "Filter"), facets);
+  fill(
+    side,
+    h("h3", {}, "Field health"),
+    answer.health.map(health),
+    facets.length > 0 && h("h3", {}, "Filter"),
+    facets,
+  );
   const none = answer.total === 0 && answer.done === answer.pages;
-  fill(nothing, none && emptyState("No matches", "No result has all of that.", button("", "Clear search and filters", clearFilters)));
+  fill(
+    nothing,
+    none &&
+      emptyState("No matches", "No result has all of that.", button("", "Clear search and filters", clearFilters)),
+  );
 }
 
 let asked = "";
@@ -70,7 +88,10 @@ function draw() {
   const { learned, fromKnowledge, fields } = state.project;
   if (!learned && !fromKnowledge) {
     const start = button("primary", "Start labelling", () => update({ tab: "label" }));
-    fill(byId("results"), emptyState("No results yet", "Click a value on a page, and every page's data appears here.", start));
+    fill(
+      byId("results"),
+      emptyState("No results yet", "Click a value on a page, and every page's data appears here.", start),
+    );
     return;
   }
   state.origin = !learned ? "knowledge" : !fromKnowledge ? "labels" : state.origin;

@@ -26,11 +26,17 @@ export async function drawSource(page) {
 
 function chunks() {
   const made = [];
-  for (let start = 0; start < source.length; ) {
+  for (let start = 0; start < source.length;) {
     const ahead = source.slice(start + CHUNK, start + 2 * CHUNK);
     const end = start + CHUNK + (ahead.indexOf("\n") + 1 || Math.max(ahead.search(/[<,]/), 0));
     const pieces = source.slice(start, end).split(TOKENS);
-    made.push(h("div", {}, pieces.map((piece, number) => (number % 2 ? h("b", {}, piece) : piece))));
+    made.push(
+      h(
+        "div",
+        {},
+        pieces.map((piece, number) => (number % 2 ? h("b", {}, piece) : piece)),
+      ),
+    );
     start = end;
   }
   return made;

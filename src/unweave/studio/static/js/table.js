@@ -9,6 +9,11 @@ import { colourOf, count, dotted, fileName, shorten } from "./words.js";
 const POLL_MS = 300;
 const LINES_A_STEP = 50;
 
+async function visit(page, focus) {
+  await openPage(page, focus);
+  update({ tab: "label", look: state.look === "source" ? "saved" : state.look });
+}
+
 export class Table {
   /** `changed(answer)` is called whenever the table has been drawn. */
   constructor(query, changed) {
@@ -27,7 +32,8 @@ export class Table {
     this.answer = answer;
     this.draw();
     this.changed(answer);
-    if (answer.done < answer.pages && this.element.parentElement?.checkVisibility()) this.poll = setTimeout(() => this.load(), POLL_MS);
+    if (answer.done < answer.pages && this.element.parentElement?.checkVisibility())
+      this.poll = setTimeout(() => this.load(), POLL_MS);
   }
 
   draw() {
@@ -36,11 +42,25 @@ export class Table {
     if (drawn === this.drawn) return; // a poll that changes nothing leaves the pointer's cell in place
     this.drawn = drawn;
     this.element.style.setProperty("--columns", Math.max(columns.length, 1));
-    const head = h("tr", {}, this.heading("Page", -1, ""), columns.map((column, number) => this.heading(column.name, number, colourOf(column))));
+    const head = h(
+      "tr",
+      {},
+      this.heading("Page", -1, ""),
+      columns.map((column, number) => this.heading(column.name, number, colourOf(column))),
+    );
     const more = button("link", "Show more", () => this.load({ limit: this.query.limit + 4 * LINES_A_STEP }));
     fill(
       this.element,
-      h("table", {}, h("thead", {}, head), h("tbody", {}, lines.map((line) => this.line(line)))),
+      h(
+        "table",
+        {},
+        h("thead", {}, head),
+        h(
+          "tbody",
+          {},
+          lines.map((line) => this.line(line)),
+        ),
+      ),
       total > lines.length && h("p.more", {}, more),
     );
   }
@@ -48,16 +68,22 @@ export class Table {
   heading(name, column, colour) {
     const { sort, descending } = this.query;
     const order = sort !== column ? "none" : descending ? "descending" : "ascending";
-    const next = order === "descending" ? { sort: null, descending: false } : { sort: column, descending: sort === column };
-    return h(`th.${colour}`, { "aria-sort": order }, button("", name, () => this.load(next), "Sort"));
+    const next =
+      order === "descending" ? { sort: null, descending: false } : { sort: column, descending: sort === column };
+    return h(
+      `th.${colour}`,
+      { "aria-sort": order },
+      button("", name, () => this.load(next), "Sort"),
+    );
   }
 
   line(line) {
-    const open = async () => {
-      update({ tab: "label" });
-      await openPage(line.page);
-    };
-    const page = h("th", { scope: "row" }, button("", fileName(line.page), open, line.page), line.labelled && h("small", {}, "labelled"));
+    const page = h(
+      "th",
+      { scope: "row" },
+      button("", fileName(line.page), () => visit(line.page), line.page),
+      line.labelled && h("small", {}, "labelled"),
+    );
     const cells = line.problem
       ? h("td.muted", { colSpan: this.answer.columns.length }, line.problem)
       : line.cells.map((cell, number) => this.cell(line, cell, this.answer.columns[number]));
@@ -65,12 +91,21 @@ export class Table {
   }
 
   cell(line, { texts, status, known }, column) {
-    if (!texts.length) return h("td.blank");
+    if (!texts.length)
+      return h(
+        "td.blank",
+        {},
+        button("", "–", () => visit(line.page), "Nothing found. Open the page"),
+      );
     const text = texts.join(" · ");
     const open = async () => {
-      const spot = await call("place", { origin: this.query.origin, page: line.page, path: column.path, row: line.row });
-      update({ tab: "label", look: state.look === "source" ? "saved" : state.look });
-      await openPage(line.page, { spot });
+      const spot = await call("place", {
+        origin: this.query.origin,
+        page: line.page,
+        path: column.path,
+        row: line.row,
+      });
+      await visit(line.page, { spot });
     };
     const title = known?.length ? `${text}\nThe knowledge base has: ${known.join(", ")}` : text;
     return h("td", {}, button(status ? `fact.${status}` : "", shorten(text, 200), open, shorten(title, 1000)));

@@ -23,7 +23,7 @@ async function draw() {
   shown = wanted;
   if (state.page.name !== page.name) return;
   byId("glass").dataset.page = page.name;
-  if (look === "source" || page.problem) return;
+  if (look === "source" || page.problem || state.look !== look) return;
   paint(items());
   if (focus && focus !== revealed) {
     revealed = focus;
@@ -41,8 +41,8 @@ async function drawPage({ name, problem }, look) {
 }
 
 /** Without its style sheets, a page may start with screens of menus. */
-function revealContent() {
-  if (state.page.marks.some((mark) => reveal(mark.spot))) return;
+export function revealContent() {
+  if (state.look === "source" || state.page.marks.some((mark) => reveal(mark.spot))) return;
   const doc = pageDocument();
   const start = ["main h1", "article h1", "main", "[role=main]", "h1"]
     .flatMap((css) => [...doc.querySelectorAll(css)])
@@ -83,9 +83,14 @@ function drawBanner() {
   banner.className = `banner ${field ? colourOf(field) : ""}`;
   if (field) {
     const verb = state.look === "source" ? "Select" : "Click or drag over";
-    const which = field.many || field.path.length > 1 ? "each" : "the";
+    const which = field.many || field.path.length > 1 ? "each value of" : "the value of";
     fill(banner, `${verb} ${which} `, h("b", {}, field.path.at(-1)), ". ", h("kbd", {}, "Esc"), " stops.");
-  } else fill(banner, state.page?.fits === false && "This page does not look like the labelled ones, so its row is empty. Label a value here to include it.");
+  } else
+    fill(
+      banner,
+      state.page?.fits === false &&
+        "This page does not look like the labelled ones, so its row is empty. Label a value here to include it.",
+    );
 }
 
 export function startViewer() {

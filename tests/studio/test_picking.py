@@ -1,0 +1,125 @@
+"""From a spot to the very mention, and from clicks to rows."""
+
+import random
+
+import pytest
+
+from unweave import Page
+from unweave.page.mention import mention_at
+from unweave.page.text import fold
+from unweave.studio.spots import Spot, mention_of, spot_of
+from unweave.studio.view import picture
+
+PAGE = "pages/a.html"
+SOURCE = """<meta name="stock" content="In stock: 12">
+<script id="state" type="application/json">{"price": 18.50}</script>
+<div data-item='{"code": "A&amp;B"}' hidden>Back in <i>May</i></div><!-- lot 774 -->"""
+
+
+@pytest.mark.parametrize(
+    ("chosen", "text", "address"),
+    [
+        ("12", "12", "/html/head/meta/@content#10:12"),
+        ("18.50", "18.50", '["#state",0,"price"]'),
+        ("A&amp;B", "A&B", '/html/body/div/@data-item ["",0,"code"]'),
+        ("Back", "Back", "/html/body/div#0:4"),
+        ("774", "774", f"source#{SOURCE.index('774')}:{SOURCE.index('774') + 3}"),
+    ],
+)
+def test_a_source_selection_becomes_the_place_that_it_is_in(chosen, text, address):
+    page, start = Page(SOURCE), SOURCE.index(chosen)
+    mention = mention_of(page, Spot(source=(start, start + len(chosen))))
+    assert (mention.text, mention.address) == (text, address)
+    assert mention_at(page, address).text == text
+
+
+def test_any_stretch_of_text_comes_back_to_its_spot():
+    page = Page("<p>Straße <b>ﬁne\xa0🔥 café</b>,\r\n  <i>½ <u>off</u></i><br>now</p><p>café</p>")
+    texts = [(rank, rest[0]) for rank, _, *rest in picture(page, False)["nodes"] if len(rest) == 1]
+    letters = [(rank, at, letter) for rank, text in texts for at, letter in enumerate(text) if not letter.isspace()]
+    chooser = random.Random(1)
+    for _ in range(200):
+        first, last = sorted(chooser.choices(range(len(letters)), k=2))
+        spot = Spot(text=(letters[first][:2], (letters[last][0], letters[last][1] + 1)))
+        mention = mention_of(page, spot)
+        assert fold(mention.text) == fold("".join(letter for _, _, letter in letters[first : last + 1]))
+        assert spot_of(page, mention_at(page, mention.address)) == spot
+
+
+def test_of_two_equal_texts_the_picked_one_is_learned(open_studio):
+    def offer(was, now):
+        return f'<main><p class="list">{was}</p><p class="sale">{now}</p></main>'
+
+    studio = open_studio({"a.html": offer("$5", "$5"), "b.html": offer("$9", "$7")})
+    for nth, name in enumerate(["was", "now"]):
+        studio.edit(PAGE, "add", path=[name], spot=studio.spot(PAGE, "$5", nth))
+    assert studio.records()["pages/b.html"] == {"was": "$9", "now": "$7"}
+
+
+TEAS = [("Assam", "$4"), ("Sencha", "$6"), ("Oolong", "$7"), ("Mate", "$3")]
+LAYOUTS = {
+    "elements": '<li><b>{}</b> <span class="cost">{}</span></li>',
+    "terms": "<dt>{}</dt><dd>{}</dd>",
+    "lines": "<b>{}</b> <i>{}</i><br>",
+}
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+@pytest.mark.parametrize("clicks", [["Assam", "$4"], ["Assam", "Sencha", "$7"], ["Oolong", "$7", "Assam", "$4"]])
+def test_clicks_find_their_rows(open_studio, layout, clicks):
+    studio = open_studio({"a.html": "<h1>Teas</h1><div>" + "".join(LAYOUTS[layout].format(*tea) for tea in TEAS)})
+    for name in ("name", "price"):
+        studio.edit(PAGE, "add", path=["teas", name])
+    for words in clicks:
+        studio.edit(PAGE, "pick", path=["teas", "price" if "$" in words else "name"], spot=studio.spot(PAGE, words))
+    assert studio.records()[PAGE]["teas"] == [{"name": name, "price": price} for name, price in TEAS]
+
+
+def test_rows_inside_rows(open_studio):
+    menu = {"Tea": ["Assam", "Sencha"], "Cake": ["Plum", "Lemon", "Seed"]}
+    parts = (f"<section><h2>{kind}</h2><ul><li>{'<li>'.join(names)}</ul></section>" for kind, names in menu.items())
+    studio = open_studio({"a.html": "".join(parts)})
+    studio.edit(PAGE, "add", path=["groups", "kind"], spot=studio.spot(PAGE, "Tea"))
+    studio.edit(PAGE, "add", path=["groups", "dishes", "name"])
+    for words in ("Lemon", "Seed", "Assam"):
+        studio.edit(PAGE, "pick", path=["groups", "dishes", "name"], spot=studio.spot(PAGE, words))
+    studio.edit(PAGE, "accept")
+    wanted = [{"kind": kind, "dishes": [{"name": name} for name in names]} for kind, names in menu.items()]
+    assert studio.examples()[0]["groups"] == studio.records()[PAGE]["groups"] == wanted
+
+
+def test_fields_are_grouped_afterwards_and_keep_their_labels(open_studio):
+    studio = open_studio({"a.html": "<ul>" + "".join(LAYOUTS["elements"].format(*tea) for tea in TEAS)})
+    for name, words in (("name", "Sencha"), ("price", "$6")):
+        studio.edit(PAGE, "add", path=[name], spot=studio.spot(PAGE, words))
+    for name in ("name", "price"):
+        studio.edit(PAGE, "reshape", old=[name], path=["teas", name], many=False)
+    studio.edit(PAGE, "rename", path=["teas"], name="stock")
+    assert studio.examples()[0]["stock"] == [{"name": "Sencha", "price": "$6"}]
+    assert len(studio.records()[PAGE]["stock"]) == 4
+    for name in ("name", "price"):
+        studio.edit(PAGE, "drop", path=["stock", name])
+    assert studio.examples() == []
+    assert not (studio.folder / "wrapper.json").exists()
+
+
+def test_a_rejected_item_leaves_its_list(open_studio):
+    tags = '<p><a class="tag">green tea</a> <a class="tag">loose leaf</a> <a class="tag more">All tags</a></p>'
+    studio = open_studio({"a.html": tags})
+    studio.edit(PAGE, "add", path=["tags"], many=True, spot=studio.spot(PAGE, "green tea"))
+    studio.edit(PAGE, "pick", path=["tags"], spot=studio.spot(PAGE, "loose leaf"))
+    marks = studio.edit(PAGE, "pick", path=["tags"], spot=studio.spot(PAGE, "All tags"))["page"]["marks"]
+    studio.edit(PAGE, "judge", verdict="reject", mark=marks[2]["number"], text="All tags")
+    assert studio.records()[PAGE] == {"tags": ["green tea", "loose leaf"]}
+
+
+def test_a_delimiter_rules_values_show_at_their_own_places(open_studio):
+    rows = "".join(f'<li><a href="/{name}">{name}</a> <i>$4</i>' for name, _ in TEAS)
+    studio = open_studio({"a.html": f"<title>Assam, $4</title><ul>{rows}</ul>"})
+    studio.edit(PAGE, "add", path=["teas", "name"], spot=studio.spot(PAGE, "Assam"))
+    studio.edit(PAGE, "add", path=["teas", "price"], spot=studio.spot(PAGE, "$4"))
+    studio.edit(PAGE, "accept")
+    marks = studio.edit(PAGE, "method", method="delimiters")["page"]["marks"]
+    assert [mark["state"] for mark in marks] == ["labelled"] * 8
+    spot = studio.call("place", origin="labels", page=PAGE, path=["teas", "price"], row=[2])
+    assert spot == studio.spot(PAGE, "$4", 2)

@@ -1,0 +1,121 @@
+"""The project folder, shared with the command line."""
+
+import json
+import shutil
+import signal
+import subprocess
+import sys
+from contextlib import contextmanager
+
+import pytest
+from studio_user import Studio
+
+from unweave.errors import InputError
+from unweave.studio.workspace import Workspace
+
+UNWEAVE = [sys.executable, "-m", "unweave"]
+DRACULA = "pages/dracula.html"
+
+
+@contextmanager
+def running(folder, *pages):
+    command = [*UNWEAVE, "studio", folder, *pages, "--no-browser"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
+        try:
+            yield process, Studio(process.stdout.readline().strip(), folder)
+        finally:
+            process.kill()
+
+
+def test_a_killed_server_loses_no_label(tmp_path, shop):
+    page = shop / DRACULA
+    with running(tmp_path, page) as (process, studio):
+        while studio.call("project")["job"]["running"]:
+            pass
+        studio.edit(DRACULA, "add", path=["title"], spot=studio.spot(DRACULA, "Dracula"))
+        process.kill()
+    with running(tmp_path, page) as (process, studio):
+        assert studio.records() == {DRACULA: {"title": "Dracula"}}
+        process.send_signal(signal.SIGINT)
+        assert process.wait() == 0
+        assert "Traceback" not in process.stderr.read()
+
+
+def test_the_command_line_learns_the_same_wrapper(open_studio, shop, tmp_path):
+    studio = open_studio(shop / "pages")
+    studio.edit(DRACULA, "add", path=["empty"])
+    for path, words in ((["editions", "format"], "Hardback"), (["year"], "2017"), (["editions", "price"], "$19.30")):
+        studio.edit(DRACULA, "add", path=path, spot=studio.spot(DRACULA, words))
+    studio.edit("pages/moby-dick.html", "accept")
+    output = tmp_path / "site.json"
+    subprocess.run([*UNWEAVE, "learn", "--examples", studio.folder / "examples.jsonl", "-o", output], check=True)
+    assert output.read_bytes() == (studio.folder / "wrapper.json").read_bytes()
+
+
+def test_typed_examples_open_and_outlive_a_change(open_studio, shop, tmp_path):
+    shutil.copytree(shop, tmp_path / "project")
+    studio = open_studio()
+    typed = studio.examples()
+    marks = studio.call("page", page="pages/frankenstein.html")["marks"]
+    assert {mark["state"] for mark in marks} == {"labelled"}
+    studio.edit(DRACULA, "accept")
+    assert studio.examples()[:2] == typed
+
+
+def test_an_edit_made_elsewhere_is_kept(open_studio, shop):
+    studio = open_studio(shop / "pages")
+    studio.edit(DRACULA, "add", path=["title"], spot=studio.spot(DRACULA, "Dracula"))
+    with open(studio.folder / "examples.jsonl", "a") as stream:
+        stream.write(json.dumps({"_page": "./pages/persuasion.html", "genre": "Romance"}))
+    studio.edit(DRACULA, "add", path=["price"], spot=studio.spot(DRACULA, "$8.15"))
+    assert studio.records()[DRACULA] == {"title": "Dracula", "price": "$8.15", "genre": "Gothic"}
+
+
+def test_a_field_that_cannot_be_learned_leaves_the_others_working(open_studio, shop, tmp_path):
+    (tmp_path / "project").mkdir()
+    line = {"_page": DRACULA, "title": "Dracula", "price": "$8.51"}
+    (tmp_path / "project/examples.jsonl").write_text(json.dumps(line))
+    studio = open_studio(shop / "pages")
+    title, price = studio.call("project")["fields"]
+    assert (title["problems"], price["rule"]) == ([], "")
+    assert "$8.51" in price["problems"][0]
+    assert studio.records()["pages/persuasion.html"] == {"title": "Persuasion"}
+
+
+def test_pages_without_a_record_are_explained(open_studio, shop):
+    studio = open_studio(
+        {"a.html": (shop / DRACULA).read_text("utf-8"), "empty.html": "", "other.html": "<h1>404</h1>"}
+    )
+    studio.edit("pages/a.html", "add", path=["title"], spot=studio.spot("pages/a.html", "Dracula"))
+    assert studio.post("export", origin="labels", format="csv").headers["X-Notice"].startswith("2%20of%203%20pages")
+    assert studio.post("edit", page="pages/other.html", change={"type": "accept"}).status_code == 400
+    problems = [line["problem"] for line in studio.call("table", query={})["lines"]]
+    assert problems[0] == ""
+    assert "empty" in problems[1]
+    assert "does not look like" in problems[2]
+
+
+def test_adding_keeps_the_charset_and_overwrites_nothing(open_studio, site):
+    site.answers["/menu"] = (
+        200,
+        {"Content-Type": "text/html; charset=koi8-r"},
+        "<meta charset=utf-8><h1>Чай</h1>".encode("koi8-r"),
+    )
+    studio = open_studio({"a.html": "<p>first"})
+    for content in ("<p>second", "<p>second", "<p>first"):
+        studio.http.post("/api/upload", params={"name": "a.html"}, content=content)
+    studio.call("fetch", urls=[f"{site.url}/menu", f"{site.url}/gone"])
+    while (job := studio.call("project")["job"])["running"]:
+        pass
+    assert "/gone" in job["problem"]
+    assert sorted(path.name for path in studio.folder.rglob("*.html")) == ["a-2.html", "a.html", "menu.html"]
+    reopened = open_studio()
+    assert "Чай" in reopened.call("source", page="pages/127.0.0.1/menu.html")
+    assert reopened.call("page", page="pages/127.0.0.1/menu.html")["url"] == f"{site.url}/menu"
+
+
+@pytest.mark.parametrize(("content", "words"), [('{"format": 2}', "Upgrade unweave"), ("[", "holds no labels")])
+def test_unusable_settings_name_the_remedy(tmp_path, content, words):
+    (tmp_path / "studio.json").write_text(content)
+    with pytest.raises(InputError, match=words):
+        Workspace(tmp_path)
