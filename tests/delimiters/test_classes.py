@@ -114,3 +114,14 @@ def test_a_closing_string_passes_over_false_openings():
     wrapper = unweave.learn(examples, method="delimiters")
     assert wrapper.fields[0].rules[0].body.close == ";"
     assert wrapper.extract(Page(render(sightings(7))), force=True) == {"rows": sightings(7)}
+
+
+def test_rows_nest_to_any_depth():
+    def regions(shift):
+        return [{"region": f"Region {shift + n}", "sites": by_site(shift + n)} for n in range(2)]
+
+    def render(rows):
+        return "".join(f"<h2>{row['region']}</h2>{groups(row['sites'])}" for row in rows)
+
+    wrapper = unweave.learn([Example(Page(render(regions(0))), {"rows": regions(0)})], method="delimiters")
+    assert wrapper.extract(Page(render(regions(5)))) == {"rows": regions(5)}

@@ -90,6 +90,13 @@ def test_a_missing_value_shifts_nothing():
     assert [row["price"] for row in later] == [None, "$2", None]
 
 
+def test_empty_cells():
+    rows = [("Bolt", "", "Ace", "12"), ("Nut", "B", "&nbsp;", "12"), ("Cog", "", "", "7"), ("Pin", "C", "Ace", "30")]
+    wanted = [{name: cell.removeprefix("&nbsp;") or None for name, cell in zip("abcd", row)} for row in rows]
+    wrapper = learn((table(*rows), {"rows": wanted}))
+    assert read(wrapper, table(*reversed(rows)))["rows"] == wanted[::-1]
+
+
 def nested(*groups):
     return "".join(
         f"<h2>{name}</h2>" + "".join(f"<a>{tag}</a> " for tag in tags) + f"<i>{n}</i>" for name, tags, n in groups

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
 from typing import Any, NamedTuple
 
 from msgspec.structs import replace
@@ -91,8 +90,8 @@ class Form:
 
 def _in_source(page: Page, value: str) -> list[Mention]:
     """Where the tree has no such text: in a comment, in a script, or in plain text that looks like a tag."""
-    spans = ((start, end) for start, end, raw in page.view(SourceIndex).find(value) if raw)
-    found = (Mention(read(page.source[slice(*span)], raw=True), span=span) for span in islice(spans, _MOST_IN_SOURCE))
+    occurrences = page.view(SourceIndex).find(value)[:_MOST_IN_SOURCE]
+    found = (Mention(read(page.source[start:end], raw), span=(start, end)) for start, end, raw in occurrences)
     return [mention for mention in found if mention.text.casefold() == tidy(value).casefold()]
 
 

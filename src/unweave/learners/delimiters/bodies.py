@@ -22,6 +22,7 @@ _VIAS = 60
 _MOST_SKIPS = 16
 _REACH = 600  # characters around a row in which its brackets are looked for
 _TOLERATED = 0.3
+_UNKNOWN = -1
 
 
 class Gap(NamedTuple):
@@ -152,17 +153,12 @@ class Level:
         return [value] if value else []
 
     def _cursor(self, row: Placed, number: int) -> int:
-        """Where the scan is before a column: at the right delimiter of the last value that the row has before it."""
-        earlier = [name for name in self.names[:number] if name in row.cells]
-        skipped = self.names[self.names.index(earlier[-1]) + 1 : number] if earlier else self.names[:number]
-        if earlier and all(name in row.absent for name in skipped):
-            cell = row.cells[earlier[-1]]
-            return (
-                max(_right_at(self.rights[earlier[-1]], cell), cell.end)
-                if isinstance(cell, Spot)
-                else cell[-1].last.end
-            )
-        return _UNKNOWN
+        """Where the scan is before a column. Unknown after a gap: an empty cell is scanned, and a missing one not."""
+        name = self.names[number - 1]
+        cell = row.cells.get(name)
+        if isinstance(cell, Spot):
+            return max(_right_at(self.rights[name], cell), cell.end)
+        return cell[-1].last.end if cell else _UNKNOWN
 
     def _between(self, name: str, gaps: list[Gap]) -> Value | None:
         candidates, right = strings.lefts(self.spots[name]), self.rights[name]
@@ -186,7 +182,7 @@ class Level:
     def _lacking(self, name: str) -> Iterator[str]:
         number = self.names.index(name)
         for row in (row for row in self.rows if name in row.absent):
-            cursor = self._cursor(row, number)
+            cursor = self._cursor(row, number) if number else _UNKNOWN
             yield row.first.source.text[row.first.start if cursor == _UNKNOWN else cursor : row.last.end]
 
     def _opens(self) -> Iterator[tuple[str, list[int]]]:
@@ -231,9 +227,6 @@ class Level:
         text, start, end = min(stretches, key=lambda stretch: stretch[2] - stretch[1])
         candidates = (close for _, _, close in strings.landmarks(text, start, min(end, start + _REACH)))
         return list(islice((one for one in candidates if all(closes(one, *stretch) for stretch in stretches)), _CLOSES))
-
-
-_UNKNOWN = -1
 
 
 def _detours(gaps: list[Gap]) -> Iterator[tuple[tuple[str, ...], list[Gap]]]:
