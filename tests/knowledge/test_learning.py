@@ -8,6 +8,7 @@ from loopback import SHOP
 import unweave
 from unweave import InputError, LearningError, Page
 from unweave.knowledge.linking import link_pages
+from unweave.knowledge.loading import load_knowledge
 from unweave.knowledge.records import from_records
 from unweave.wrapper.wrapper import loads
 
@@ -117,7 +118,7 @@ def test_the_vote_finds_whole_texts_and_merges_a_lists_xpaths():
 def test_the_vote_does_not_trust_a_winner_that_reshuffled_runs_dispute():
     tags = ["b", "i", "u", "em", "q", "s", "kbd", "var", "dfn", "cite", "code", "samp"]
     pages = [
-        Page(f"<h1>Book {tag}</h1>" + "".join(f"<{t}>{'Red' if t == tag else f'Text {n}'}</{t}>" for t in tags))
+        Page(f"<h1>Book {tag}</h1>" + "".join(f"<{t}>{'Red' if t == tag else f'Text {n} {t}'}</{t}>" for t in tags))
         for n, tag in enumerate(tags)
     ]
     dictionaries = {"title": [f"Book {tag}" for tag in tags], "colour": ["Red"]}
@@ -149,3 +150,17 @@ def test_tables_and_word_lists_need_no_extra():
     )
     done = subprocess.run([sys.executable, "-c", program], cwd=SHOP, capture_output=True, text=True)
     assert done.stdout == "<Wrapper of name, publisher, isbn, genre>\n", done.stderr
+
+
+def test_a_page_that_shares_common_values_with_an_entity_is_not_about_it():
+    pages = [Page(path.read_bytes(), name=path.stem) for path in sorted(SHOP.glob("pages/*.html"))]
+    links = link_pages(pages, load_knowledge(SHOP / "catalogue.csv"))
+    assert [link.page.name for link in links] == [link.entity.name.lower().replace(" ", "-") for link in links]
+    assert len(links) == 7
+
+
+def test_a_value_is_cut_out_of_the_templates_words():
+    teas = {"Assam Gold": "India", "Sencha Leaf": "Japan", "Keemun Red": "China", "Ruby Oolong": "Taiwan"}
+    pages = [Page(f"<h1>{tea}</h1><p class='from'>Grown in {land}</p>") for tea, land in teas.items()]
+    wrapper = unweave.learn_from_knowledge(pages, [{"name": tea, "origin": teas[tea]} for tea in list(teas)[:3]])
+    assert wrapper.extract(pages[3]) == {"name": "Ruby Oolong", "origin": "Taiwan"}

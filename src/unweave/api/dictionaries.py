@@ -50,8 +50,9 @@ def learn_from_dictionaries(
     if not outcome.fields:
         sizes = ", ".join(f"{name} ({len(dictionary.entries):,} entries)" for name, dictionary in cleaned.items())
         raise LearningError(
-            f"The dictionaries and the pages do not overlap: no steady place on {len(sample):,} sampled pages of "
-            f"{len(chosen):,} shows an entry of {sizes}. Add entries that the pages show, or give examples."
+            f"The dictionaries and the pages do not overlap enough: {_matching(sample, cleaned)} of {len(sample):,} "
+            f"sampled pages have an entry of {sizes}, in no steady place. Add entries that the pages show, or give "
+            "examples." + "".join(f"\n{name}: {reason}" for name, reason in outcome.left_out.items())
         )
     return finish(outcome, sample, {})
 
@@ -79,6 +80,14 @@ def _known(field: Field, pages: Sequence[Page], dictionary: Dictionary) -> int:
     return sum(any(dictionary.touches(text) for text in values_of(field, page)) for page in pages)
 
 
+def _keys_on(page: Page) -> set[str]:
+    return {key_of(target.text) for target in targets(page, TEXT)}
+
+
+def _matching(pages: Sequence[Page], dictionaries: Mapping[str, Dictionary]) -> int:
+    return sum(any(keys & own.keys for own in dictionaries.values()) for keys in map(_keys_on, pages))
+
+
 def _cleaned(dictionaries: Mapping[str, Iterable[str]]) -> dict[str, Dictionary]:
     if not isinstance(dictionaries, Mapping) or not dictionaries:
         raise InputError('Give the dictionaries as a dict of lists, such as {"title": ["Dune", "Emma"]}.')
@@ -100,7 +109,7 @@ def _sample(pages: Sequence[Page], dictionaries: Mapping[str, Dictionary], size:
     holders: dict[str, list[int]] = {}
     short = [dictionary for dictionary in dictionaries.values() if len(dictionary.entries) < 10 * len(pages)]
     for number in order[:MOST_SEARCHED] if short and len(pages) > size else ():
-        keys = {key_of(target.text) for target in targets(pages[number].copy(), TEXT)}
+        keys = _keys_on(pages[number].copy())
         for key in sorted(key for dictionary in short for key in keys & dictionary.keys):
             holders.setdefault(key, []).append(number)
         if all(

@@ -169,7 +169,8 @@ def _learn_rows(links: list[Link], seeds: dict[str, Seed], columns: list[Field],
     rows = {(lesson, label.field[1], label.row) for lesson in lessons for label in lesson.labels if label.weight > 0}
     counts = Counter(name for _, name, _ in rows)
     evidence = {
-        name: {"evidence": f"shows the known value in {count} of {len(links)} rows"} for name, count in counts.items()
+        name: {"evidence": f"agrees with the known value in {count} of {len(links)} rows"}
+        for name, count in counts.items()
     }
     kept = tuple(
         replace(column, about=column.about | evidence[column.name]) for column in columns if counts[column.name]

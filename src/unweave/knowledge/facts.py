@@ -36,6 +36,8 @@ class Fact:
     value: Value
     """The typed literal, or the entity that the text stands for."""
     path: Path
+    in_row: bool = False
+    """It is a cell of a table on the subject's page."""
 
 
 @dataclass(slots=True)
@@ -44,6 +46,7 @@ class _Cell:
     path: Path
     text: str
     confidence: float
+    in_row: bool
 
 
 class Reconciler:
@@ -75,7 +78,9 @@ class Reconciler:
                 field, path = self.fields[name], self.paths[name]
                 confidence = next(left.get(name, iter(())), 1.0) * _reliability(field)
                 confidence *= 1.0 if property_of(self.knowledge, path).plausible(text) else 0.5
-                cell = cells.setdefault((name, key_of(text)), _Cell(field, path, text, confidence))
+                cell = cells.setdefault(
+                    (name, key_of(text)), _Cell(field, path, text, confidence, name in self._in_rows)
+                )
                 cell.confidence = max(cell.confidence, confidence)
         return list(cells.values())
 
@@ -86,7 +91,7 @@ class Reconciler:
             status, value, known = self._mark(entity, cell)
             predicate = cell.path[-1] if cell.path else self.knowledge.name_predicate
             about = (entity.id, entity.names[0] if entity.names else name, cell.field.name, predicate)
-            yield Fact(*about, cell.text, status, round(cell.confidence, 3), page, known, value, cell.path)
+            yield Fact(*about, cell.text, status, round(cell.confidence, 3), page, known, value, cell.path, cell.in_row)
 
     def _mark(self, entity: Entity, cell: _Cell) -> tuple[Status, Value, tuple[str, ...]]:
         if not cell.path:  # another name is an alias, never a conflict
@@ -101,8 +106,7 @@ class Reconciler:
         return "conflicting" if conflicts else "new", term_for(cell.text, described), known
 
     def _single(self, cell: _Cell) -> bool:
-        listed = cell.field.many or any(self.fields[name] is cell.field for name in self._in_rows)
-        return not listed and property_of(self.knowledge, cell.path).functional
+        return not (cell.field.many or cell.in_row) and property_of(self.knowledge, cell.path).functional
 
     def _nearest(self, held: list[Value], cell: _Cell) -> tuple[float, Value | None]:
         described = property_of(self.knowledge, cell.path)

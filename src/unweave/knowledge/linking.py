@@ -16,6 +16,7 @@ Progress = Callable[[str, int, int], None]
 """Called with a stage's name, the steps done and the steps in all."""
 
 _RUNNERS_UP = 8
+_RIVAL = 0.75
 _FEWEST_FOR_A_POSITION = 3
 
 
@@ -49,7 +50,13 @@ def link_pages(
     position = _subject_position([best for found in topics.values() if (best := _first(found, set()))])
     position = position or _steady_position(topics.values())
     chosen = {number: _first(topics[number], position) for number in sorted(topics)}
-    return [Link(pages[number], topic.entity, _confidence(topic)) for number, topic in chosen.items() if topic]
+    best = {topic.entity: topic for topic in sorted(filter(None, chosen.values()), key=lambda topic: topic.score)}
+    return [
+        Link(pages[number], topic.entity, _confidence(topic))
+        for number, topic in chosen.items()
+        # A page that only shares some values with an entity gives way to one that is plainly about it.
+        if topic and (topic.headlined or topic.addressed or topic.score >= _RIVAL * best[topic.entity].score)
+    ]
 
 
 def _convinces(topic: Topic) -> bool:
@@ -97,7 +104,7 @@ def _first(topics: list[Topic], position: set[str]) -> Topic | None:
         elif topic.places & position:
             if topic.named >= 0.8 or _convinces(topic):
                 return topic
-        elif _convinces(topic) and (topic.headlined or (not topic.named and topic.share > 0.6)):
+        elif _convinces(topic) and (topic.headlined or (topic.identified and not topic.named)):
             return topic
     return None
 

@@ -19,7 +19,7 @@ def merged(knowledge: Knowledge, sites: Iterable[Sequence[Fact]], kind: str) -> 
     grown = replace(knowledge, entities=dict(knowledge.entities), titles=dict(knowledge.titles), seen_paths=set())
     votes: dict[tuple[str, Path], dict[str, int]] = defaultdict(Counter)
     for facts in sites:
-        sure = [fact for fact in facts if fact.confidence >= SURE_ENOUGH]
+        sure = [fact for fact in facts if fact.confidence >= SURE_ENOUGH and not fact.in_row]
         for subject, path, key in {(fact.subject, fact.path, key_of(fact.text)) for fact in sure}:
             votes[subject, path][key] += 1
         for fact in sure:

@@ -36,6 +36,8 @@ class Topic:
     """The summed rarity of the entity's facts that the page shows."""
     share: float = 0.0
     """The share of its predicates that the page bears out."""
+    identified: bool = False
+    """The page shows a code or a long text that no other entity has."""
     places: set[str] = field(default_factory=set)
     """Where its name stands alone, not as one item of a list."""
 
@@ -95,11 +97,16 @@ def topics_of(page: Page, index: Index) -> list[Topic]:
     slug = key_of(unquote(" ".join(addresses)))
     for entity, key, by_name in _clues(glance, index):
         topic = topics.setdefault(entity, Topic(entity))
+        topic.identified |= not by_name and len(index.holding(key)) == 1 and _is_code(key)
         if by_name or not entity.names:
             _weigh(topic, glance.seen[key], passages, in_address=len(key) > 3 and key in slug)
     for topic in topics.values():
         topic.support, topic.share = glance.support(topic.entity, index)
     return sorted(topics.values(), key=lambda topic: (-topic.score, topic.entity.id))
+
+
+def _is_code(key: str) -> bool:
+    return len(key) > 30 or sum(map(str.isdigit, key)) > 8
 
 
 def _stated_address(page: Page) -> str | None:

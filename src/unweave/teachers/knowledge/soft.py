@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
 from unweave.features.targets import Target
+from unweave.knowledge.keys import key_of
 from unweave.knowledge.linking import Link
 from unweave.knowledge.matching import closeness
 from unweave.knowledge.naming import title_of
@@ -27,7 +28,6 @@ _UNSEEN = 0.55  # in an attribute or in embedded JSON
 _CONTRADICTED = 0.45
 _FEWEST_TO_CONTRADICT = 3
 _MOST_MENTIONS = 30
-_SHORTEST_ALONE = 5
 _LONGEST_LINE = 120
 
 
@@ -88,8 +88,13 @@ def _among_words(link: Link, seed: Seed) -> Iterator[tuple[Target, float]]:
                 continue
             if span := unfolded_span(folded_offsets(passage.text), start - passage.start, end - passage.start):
                 target = Target(passage, span, passage.text[slice(*span)])
-                target = target if len(target.text) > _SHORTEST_ALONE else value_around(target)
+                target = target if _stands_out(target) else value_around(target)
                 yield target, _AMONG_WORDS * (1.0 if len(passage.text) < _LONGEST_LINE else 0.6)
+
+
+def _stands_out(target: Target) -> bool:
+    """A letter or two is lost among other words, and so is a short word in a sentence."""
+    return len(key_of(target.text)) > (2 if target.passage.text.count(" ") < 4 else 4)
 
 
 def _mentions(link: Link, seed: Seed) -> Iterator[Mention]:
