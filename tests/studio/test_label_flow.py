@@ -106,3 +106,14 @@ def test_refusals_show_where_they_arise(open_studio, visit, tmp_path):
     user.popover.get_by_label("Field name").fill("a.b")
     user.press("Add field")
     expect(user.popover).to_contain_text("cannot be a name")
+
+
+def test_the_wheel_scrolls_the_page_and_its_boxes_follow(open_studio, visit):
+    user = visit(open_studio({"a.html": '<p style="margin: 300px 0 2000px">Kettle</p><p>End</p>'}))
+    user.click("Kettle")
+    user.name()
+    top = "document.querySelector('.box.labelled')?.getBoundingClientRect().top"
+    before = user.window.wait_for_function(f"() => {top}").json_value()
+    user.window.mouse.move(900, 300)
+    user.window.mouse.wheel(0, 120)
+    user.window.wait_for_function(f"(before) => Math.round(before - {top}) === 120", arg=before)

@@ -1,7 +1,10 @@
 """Serving a project on this computer alone."""
 
+import os
 import secrets
 import socket
+from threading import Timer
+from types import FrameType
 
 import uvicorn
 
@@ -9,6 +12,17 @@ from unweave.errors import InputError
 from unweave.studio.app import create_app
 from unweave.studio.guard import HOST
 from unweave.studio.workspace import Workspace
+
+_PATIENCE_SECONDS = 1.5
+
+
+class _Interruptible(uvicorn.Server):
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        """Learning cannot be cancelled. Every label is on disk before it starts, so it is not waited for."""
+        timer = Timer(_PATIENCE_SECONDS, os._exit, [0])
+        timer.daemon = True
+        timer.start()
+        super().handle_exit(sig, frame)
 
 
 class Server:
@@ -30,9 +44,8 @@ class Server:
             lifespan="off",
             ws="none",
             proxy_headers=False,
-            timeout_graceful_shutdown=2,
         )
-        self._server = uvicorn.Server(config)
+        self._server = _Interruptible(config)
 
     def run(self) -> None:
         self._server.run([self._socket])
