@@ -161,6 +161,11 @@ def test_typed_output_is_its_own_truth_and_teaches_its_types(format, here):
     assert values(unweave.extract(unweave.learn(read_examples(path)[:4]), "pages")) == records
 
 
+def test_output_on_fsspec_is_fed_back_too(here, book, books):
+    unweave.extract(book, "pages").save("memory://fed/back.csv")
+    assert [example.record for example in read_examples("memory://fed/back.csv")] == books
+
+
 FUZZ = settings(derandomize=True, database=None, deadline=None, max_examples=150, suppress_health_check=[*HealthCheck])
 PIECES = [ONE, TWO, "_page", "url", "_url", "_complete", "_picked", "a", "a.b", "a[]", '["x"]', "1e999", "\\ud800", "é"]
 MARKS = [*',,,;\t\n\n\r"{}[]:#\0', '{"_page":', f'"{ONE}",', '"a":']

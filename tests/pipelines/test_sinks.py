@@ -133,6 +133,12 @@ def test_no_records_make_a_valid_file(tmp_path):
     assert json.loads((tmp_path / "a.json").read_bytes()) == []
 
 
+def test_wrappers_that_differ_on_a_name_share_a_column_of_text(tmp_path):
+    columns = columns_of([*FIELDS, Field("stock"), Field("offers")])
+    write(tmp_path / "a.parquet", [*RECORDS, {"_page": "/c", "stock": "few", "offers": "none"}], columns)
+    assert list(polars.read_parquet(tmp_path / "a.parquet")["stock"]) == ["-3", "-3", None, "few"]
+
+
 def test_a_bad_path_is_named(tmp_path):
     with pytest.raises(InputError, match="does not name a format"):
         write(tmp_path / "a.txt")

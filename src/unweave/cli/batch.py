@@ -11,13 +11,13 @@ from unweave.sources.options import SourceOptions
 
 
 @click.command("batch")
-@click.argument("sites", nargs=-1, required=True)
+@click.argument("paths", nargs=-1, required=True, metavar="SITES...")
 @click.option("-o", "--output", required=True, metavar="FOLDER", help="Where the wrappers go, as NAME.json.")
 @click.option("--method", type=click.Choice(METHODS), default="auto", help="The learner.")
 @engine_options
 @source_options
 def command(
-    sites: tuple[str, ...],
+    paths: tuple[str, ...],
     output: str,
     method: str,
     workers: int | None,
@@ -33,7 +33,7 @@ def command(
     from unweave.api.batch import learn_sites
 
     outcomes = learn_sites(
-        sites, output, method=method, workers=workers, engine=engine, address=address, options=options
+        paths, output, method=method, workers=workers, engine=engine, address=address, options=options
     )
     serious = False
     for outcome in outcomes:

@@ -62,12 +62,16 @@ _FETCHING: dict[str, Decorator] = {
         help=f"The time for one try at a URL. [default: {DEFAULTS.timeout:g}]",
     ),
     "retries": click.option(
-        "--retries", type=click.IntRange(0), default=DEFAULTS.retries, metavar="N", help="Tries after the first."
+        "--retries", type=click.IntRange(0), default=DEFAULTS.retries, metavar="N", help="More tries. [default: 3]"
     ),
 }
 _READING: dict[str, Decorator] = {
     "connections": click.option(
-        "--connections", type=click.IntRange(1, 256), default=DEFAULTS.connections, metavar="N", help="URLs at once."
+        "--connections",
+        type=click.IntRange(1, 256),
+        default=DEFAULTS.connections,
+        metavar="N",
+        help="At once. [default: 4]",
     ),
     "render": click.option("--render", is_flag=True, help="Run each page's JavaScript in Chromium first."),
     "wait_for": click.option("--wait-for", metavar="CSS", help="Render, and wait until this selector matches."),

@@ -5,7 +5,7 @@ import socket
 import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from typing import Any
 from unittest.mock import patch
 
@@ -43,9 +43,6 @@ def kept_private() -> Iterator[None]:
 def _connection(engine: Engine) -> Iterator[None]:
     import ray
 
-    if ray.is_initialized():
-        yield
-        return
     address = engine.address or os.environ.get("RAY_ADDRESS") or "local"
     settings: dict[str, Any] = {"logging_level": "ERROR", "log_to_driver": False}
     with ExitStack() as stack:
@@ -90,7 +87,8 @@ def map_on_ray(
     require("ray", "ray", "--engine ray")
     import ray
 
-    with _connection(engine):
+    is_borrowed = ray.is_initialized()
+    with nullcontext() if is_borrowed else _connection(engine):
         call, stored = ray.remote(max_retries=RETRIES)(_call), ray.put(shared)
         begun: deque[tuple[Any, Any]] = deque()
         try:
@@ -105,7 +103,7 @@ def map_on_ray(
                 yield _result(*begun[0])
                 begun.popleft()
         finally:
-            for _, future in begun:
+            for _, future in begun if is_borrowed else ():  # closing our own connection ends its tasks
                 ray.cancel(future)
 
 

@@ -19,6 +19,7 @@ from unweave.sinks.sink import open_sink
 from unweave.sources.options import SourceOptions
 from unweave.sources.pages import Bundle, fetched, unbundled
 from unweave.sources.refs import Address, Failure, Held, PageRef
+from unweave.wrapper.health import Counts, Monitor
 
 SHARD_PAGES = 1000
 COMPLETE = "_SUCCESS"
@@ -43,6 +44,7 @@ class _Mark(msgspec.Struct):
     fingerprint: str
     tally: Tally
     failures: list[Failure]
+    health: dict[str, Counts]
 
 
 def write_parts(plan: Plan, inputs: Iterable[PageRef], engine: Engine, size: int = SHARD_PAGES) -> Iterator[Batch]:
@@ -69,7 +71,7 @@ def write_part(plan: Plan, shard: tuple[int, list[PageRef]]) -> Batch:
     fingerprint = _fingerprint(plan, inputs)
     mark = read_mark(mark_path, _Mark)
     if mark and mark.fingerprint == fingerprint and (storage.stamp(part) or not mark.tally.records):
-        return Batch(None, replace(mark.tally, resumed=mark.tally.pages), mark.failures)
+        return _resumed(mark, plan.job)
     storage.remove(mark_path)
     tally, failures = Tally(), list[Failure]()
     with open_sink(part, plan.columns, plan.format) as sink:
@@ -79,8 +81,17 @@ def write_part(plan: Plan, shard: tuple[int, list[PageRef]]) -> Batch:
     if not tally.records:
         storage.remove(part)  # some readers of a folder stumble on an empty file
     if not any(map(_may_pass, failures)):
-        write_mark(mark_path, _Mark(fingerprint, replace(tally, monitors={}), failures))
+        health = {name: monitor.counts() for name, monitor in tally.monitors.items()}
+        write_mark(mark_path, _Mark(fingerprint, replace(tally, monitors={}), failures, health))
     return Batch(None, tally, failures)
+
+
+def _resumed(mark: _Mark, job: Job) -> Batch:
+    """The shard's result as it was, so that the report is that of an unbroken run."""
+    monitors = {name: Monitor(job.wrappers[name]) for name in mark.health}
+    for name, monitor in monitors.items():
+        monitor.add_counts(mark.health[name])
+    return Batch(None, replace(mark.tally, resumed=mark.tally.pages, monitors=monitors), mark.failures)
 
 
 def _may_pass(failure: Failure) -> bool:

@@ -4,7 +4,6 @@ from collections import Counter
 
 import msgspec
 
-from unweave.printable import printable
 from unweave.sources.refs import Failure
 from unweave.wrapper.health import FieldHealth, Monitor
 
@@ -73,7 +72,7 @@ class Tally(msgspec.Struct):
         return 0 < self.pages == sum(count for cause, count in self.causes.items() if cause != UNFIT)
 
     def why_nothing(self) -> str:
-        named = [printable(str(failure)) for failure in self.failures]
+        named = [str(failure) for failure in self.failures]
         return (
             named[0] if self.pages == 1 else "\n  ".join([f"None of the {self.pages:,} pages could be read.", *named])
         )

@@ -24,9 +24,11 @@ class Column(msgspec.Struct, frozen=True):
 def columns_of(fields: Iterable[Field], leading: Sequence[str] = ("_page",)) -> tuple[Column, ...]:
     """`fields` may be those of several wrappers, one after the other."""
     columns = {name: Column(name) for name in leading}
-    for path, leaf in (leaf for field in fields for leaf in field.leaves()):
+    leaves = [leaf for field in fields for leaf in field.leaves()]
+    tables = {path[:depth] for path, _ in leaves for depth in range(1, len(path))}
+    for path, leaf in leaves:
         column = Column(".".join(path), leaf.convert.type if leaf.convert else TEXT, leaf.many)
-        if columns.setdefault(column.name, column) != column:
+        if columns.setdefault(column.name, column) != column or path in tables:
             columns[column.name] = Column(column.name, MIXED)
     return tuple(columns.values())
 

@@ -52,8 +52,10 @@ def _check_folder(path: str) -> None:
 
 def folder_of(path: str | None) -> str | None:
     """What the relative paths in an output file start from; None where that is the working folder or nothing."""
-    if path is None or not is_local(path) or (os.path.exists(path) and not os.path.isfile(path)):
+    if path is None or (os.path.exists(path) and not os.path.isfile(path)):
         return None
+    if not is_local(path):
+        return path.rpartition("/")[0]
     folder = os.path.realpath(os.path.dirname(path))
     return None if folder == os.getcwd() else folder
 
@@ -71,5 +73,6 @@ def seen_from(folder: str, name: str) -> str:
 
 @lru_cache(maxsize=64)
 def _route(folder: str, working_folder: str, home: str) -> str:
-    route = os.path.relpath(os.path.join(working_folder, home), folder)
+    whole = os.path.normpath(os.path.join(working_folder, home))
+    route = os.path.relpath(whole, folder) if is_local(folder) else whole
     return "" if route == "." else route.replace(os.sep, "/") + "/"

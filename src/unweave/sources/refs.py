@@ -7,6 +7,7 @@ import msgspec
 from unweave import limits
 from unweave.errors import InputError
 from unweave.page.page import Page
+from unweave.printable import printable
 from unweave.sources.options import SourceOptions
 
 _PIECE = 1 << 18
@@ -52,7 +53,7 @@ class Failure(PageRef, frozen=True):
     detail: str = ""
 
     def __str__(self) -> str:
-        return f"{self.name}: {self.cause}. {self.detail}".rstrip()
+        return printable(f"{self.name}: {self.cause}. {self.detail}".rstrip())
 
     def record(self) -> dict[str, str]:
         return {"_page": spelled(self.name), "cause": self.cause, "detail": spelled(self.detail)}
