@@ -48,6 +48,15 @@ def test_one_recognizer_misses_values_and_another_finds_too_many(method):
     assert wrapper.extract(directory(9)) == {"rows": branches(9)}
 
 
+def test_fields_of_one_kind_are_told_apart_by_their_names():
+    def player(n):
+        rows = (("Height", f"6-{n}"), ("Weight", f"{200 + n} lbs"))
+        return Page("<table>" + "".join(f"<tr><td>{name}</td><td>{value}</td></tr>" for name, value in rows))
+
+    wrapper = unweave.learn_from_recognizers(map(player, (1, 2, 3)), {"weight": "measure", "height": "measure"})
+    assert wrapper.extract(player(9)) == {"weight": "209 lbs", "height": "6-9"}
+
+
 def test_one_page_is_enough():
     wrapper = unweave.learn_from_recognizers([directory(0)], {"town": TOWNS[:5], "phone": "phone"})
     assert [row["town"] for row in wrapper.extract(directory(4))["rows"]] == TOWNS[4:]

@@ -139,11 +139,17 @@ def _in_passage(field: str, recognizer: Recognizer, page: Page, passage: Passage
             start += len(fold(line[at : span[0]]))
             at, length = span[0], len(fold(line[slice(*span)]))
             own = _OWN_LABEL.search(line, max(0, at - 40), at)
-            beside = own[1] if own else label(page, passage.scope) or ""
+            beside = own[1] if own else _label_of(field, page, passage)
             position = (_cell_number(passage.element), 0 if own else number)
             hit = Hit(start, start + length, passage.element, (span[1] - span[0]) / len(line))
             yield Setting(passage.place, label_key(beside), position), hit
         offset += len(fold(line))
+
+
+def _label_of(field: str, page: Page, passage: Passage) -> str:
+    """The field's own name is a label even where nothing marks it as one."""
+    before = page.view(Passages).before(passage)
+    return before if label_key(before) == label_key(field) else label(page, passage.scope) or ""
 
 
 def _lines(page: Page, passage: Passage) -> list[str]:
