@@ -10,6 +10,7 @@ from contextlib import contextmanager
 import pytest
 from studio_user import Studio
 
+from unweave.api.methods import METHODS
 from unweave.errors import InputError
 from unweave.studio.workspace import Workspace
 
@@ -119,3 +120,27 @@ def test_unusable_settings_name_the_remedy(tmp_path, content, words):
     (tmp_path / "studio.json").write_text(content)
     with pytest.raises(InputError, match=words):
         Workspace(tmp_path)
+
+
+def test_the_table_fills_in_the_background_and_gives_way(tmp_path):
+    for number in range(200):
+        (tmp_path / f"{number}.html").write_text(f"<main><h1>Lot {number}</h1></main>")
+    (tmp_path / "examples.jsonl").write_text(json.dumps({"_page": "7.html", "title": "Lot 7"}))
+    space = Workspace(tmp_path)
+    with space.turn:
+        sheet = space.sheet("labels")
+        sheet.wait(seconds=0.05)
+        assert sheet.entries() == []
+    sheet.wait()
+    assert {entry.record["title"] for entry in sheet.entries()} == {f"Lot {number}" for number in range(200)}
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_every_method_learns_from_clicks(open_studio, shop, method):
+    studio = open_studio(shop / "pages")
+    studio.edit(DRACULA, "add", path=["title"], spot=studio.spot(DRACULA, "Dracula"))
+    for page in ("moby-dick", "persuasion"):
+        studio.edit(f"pages/{page}.html", "accept")
+    (field,) = studio.edit(DRACULA, "method", method=method)["project"]["fields"]
+    assert field["problems"] == []
+    assert studio.records()["pages/middlemarch.html"] == {"title": "Middlemarch"}
