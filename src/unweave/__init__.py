@@ -4,13 +4,23 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from unweave.api.batch import learn_sites as learn_sites
+    from unweave.api.crawling import crawl as crawl
     from unweave.api.discovery import discover as discover
+    from unweave.api.doubt import rank_pages as rank_pages
+    from unweave.api.example_files import read_examples as read_examples
+    from unweave.api.exporting import export as export
     from unweave.api.extraction import extract as extract
+    from unweave.api.facts import page_facts as page_facts
+    from unweave.api.growing import grow as grow
     from unweave.api.knowledge import learn_from_dictionaries as learn_from_dictionaries
     from unweave.api.knowledge import learn_from_knowledge as learn_from_knowledge
+    from unweave.api.knowledge import list_classes as list_classes
+    from unweave.api.knowledge import load_knowledge as load_knowledge
     from unweave.api.learning import learn as learn
     from unweave.api.recognizing import learn_from_recognizers as learn_from_recognizers
     from unweave.api.repairing import repair as repair
+    from unweave.api.scoring import score as score
     from unweave.errors import InputError as InputError
     from unweave.errors import LearningError as LearningError
     from unweave.errors import UnweaveError as UnweaveError
@@ -26,14 +36,24 @@ _HOMES = {
     "Page": "page.page",
     "UnweaveError": "errors",
     "Wrapper": "wrapper.wrapper",
+    "crawl": "api.crawling",
     "discover": "api.discovery",
+    "export": "api.exporting",
     "extract": "api.extraction",
+    "grow": "api.growing",
     "learn": "api.learning",
     "learn_from_dictionaries": "api.knowledge",
     "learn_from_knowledge": "api.knowledge",
     "learn_from_recognizers": "api.recognizing",
+    "learn_sites": "api.batch",
+    "list_classes": "api.knowledge",
     "load": "wrapper.wrapper",
+    "load_knowledge": "api.knowledge",
+    "page_facts": "api.facts",
+    "rank_pages": "api.doubt",
+    "read_examples": "api.example_files",
     "repair": "api.repairing",
+    "score": "api.scoring",
 }
 __all__ = list(_HOMES)
 

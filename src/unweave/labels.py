@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Protocol
 
 from unweave.page.mention import Mention
+from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.wrapper.field import Field, Rule
 
@@ -50,6 +51,16 @@ class Lesson:
     def rejected(self, path: FieldPath) -> list[Label]:
         return self._rejected.get(path, [])
 
+    def rejects(self, path: FieldPath, mention: Mention) -> bool:
+        """Whether the mention was rejected, or is a piece of a rejected text that holds no labelled value."""
+        if path not in self._rejected:
+            return False
+        outline, (places, ranges) = self.page.view(Outline), self._rejected_places[path]
+        if outline.place(mention) in places:
+            return True
+        start, end = outline.range_of(mention) if mention.in_text else (-1, -1)
+        return any(first <= start and end <= last for first, last in ranges)
+
     def rows(self, path: FieldPath, row: RowPath = ()) -> list[RowPath]:
         """The labelled rows of a table, inside the given row of the table around it."""
         return sorted(self._rows.get((path, row), ()))
@@ -83,6 +94,17 @@ class Lesson:
             if label.weight < 0:
                 rejected[label.field].append(label)
         return rejected
+
+    @cached_property
+    def _rejected_places(self) -> dict[FieldPath, tuple[set[Hashable], list[tuple[int, int]]]]:
+        outline, found = self.page.view(Outline), {}
+        for path, labels in self._rejected.items():
+            shown = [label for label in self.labels if label.field == path and label.mention.in_text]
+            kept = [outline.range_of(label.mention) for label in shown if label.weight > 0]
+            ranges = (outline.range_of(label.mention) for label in shown if label.weight < 0)
+            empty = [(a, b) for a, b in ranges if not any(a <= start and end <= b for start, end in kept)]
+            found[path] = ({outline.place(label.mention) for label in labels}, empty)
+        return found
 
     @cached_property
     def _rows(self) -> dict[tuple[FieldPath, RowPath], set[RowPath]]:

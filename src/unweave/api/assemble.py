@@ -1,9 +1,10 @@
 """Making a wrapper of learned fields: what its pages and its values look like."""
 
 import random
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+from unweave.api.converting import add_conversions, declared_types
 from unweave.learners.landmarks import learn_templates
 from unweave.page.page import Page
 from unweave.page.responses import as_page
@@ -32,3 +33,15 @@ def assemble(fields: Sequence[Field], trusted: Sequence[Page], others: Sequence[
     strays = [page for page in trusted if len(trusted) > UNLABELLED_PAGES and not Wrapper(fields, templates).fits(page)]
     templates += learn_templates(fields, sample_pages(strays), ()) if strays else []
     return Wrapper(fields, templates).with_profile_of([*trusted, *others])
+
+
+def with_types(wrapper: Wrapper, pages: Sequence[Page], types: Mapping[str, str]) -> Wrapper:
+    """The wrapper with these conversions, fitted to what it reads on the pages."""
+    declared = declared_types(types, wrapper.fields)
+    if not declared:
+        return wrapper
+    converted = [add_conversions(field, (), pages, declared) for field in wrapper.fields]
+    typed = Wrapper((field for field, _ in converted), wrapper.templates, wrapper.about).with_profile_of(pages)
+    typed.notices = wrapper.notices + [notice for _, notices in converted for notice in notices]
+    typed.rivals = wrapper.rivals
+    return typed

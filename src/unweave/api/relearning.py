@@ -1,6 +1,6 @@
 """Learning one field again: from known records if they are on the pages, else from hunches."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,12 +12,13 @@ from unweave.api.verify import verify
 from unweave.errors import UnweaveError
 from unweave.labels import Label, Lesson
 from unweave.page.dom import Scope
+from unweave.page.mention import Mention
 from unweave.page.page import Page
 from unweave.teachers.examples import Example, teach_all
 from unweave.teachers.hunches import Hunch
 from unweave.teachers.memory import recalled
 from unweave.values.conversion import Conversion
-from unweave.wrapper.field import Field, Rule, describe_rules, first_matches
+from unweave.wrapper.field import Field, Match, Rule, describe_rules, first_matches
 from unweave.wrapper.rows import Rows
 
 _LESSONS = 12
@@ -45,8 +46,13 @@ def from_known(field: Field, known: Sequence[Known], pages: Sequence[Page], leni
         return None
 
 
-def from_hunches(field: Field, pages: Sequence[Page]) -> Field | None:
-    lessons = [Lesson(page, labels) for page in pages[:_HUNCH_PAGES] if (labels := _hunch_labels(field, page))]
+def from_hunches(field: Field, pages: Sequence[Page], others: Sequence[Field]) -> Field | None:
+    """What the `others`, the fields that work, read on a page is not this field's."""
+    lessons = []
+    for page in pages[:_HUNCH_PAGES]:
+        taken = {place for other in others for place in _places(first_matches(other.rules, page, None, other))}
+        if labels := _hunch_labels(field, page, taken):
+            lessons.append(Lesson(page, labels))
     try:
         return _learn(field, lessons, pages) if 2 * len(lessons) >= len(pages[:_HUNCH_PAGES]) > 0 else None
     except UnweaveError:
@@ -82,22 +88,46 @@ def _supported(field: Field, rules: tuple[Rule, ...], lessons: Sequence[Lesson])
     return rules if len(lessons) < 4 else tuple(rule for rule in rules if serves(rule) > 1)
 
 
-def _hunch_labels(field: Field, page: Page) -> list[Label]:
+def _places(matches: list[Match]) -> Iterator[Mention]:
+    for match in matches:
+        yield from (place for cell in (match.cells or {}).values() for place in _places(cell))
+        if match.cells is None and match.mention.span is None:
+            yield match.mention
+
+
+def _hunch_labels(field: Field, page: Page, taken: set[Mention]) -> list[Label]:
     path = (field.name,)
     if not field.columns:
-        mentions = dict.fromkeys(Hunch(field, describe_rules(field.rules)).mentions(page))
+        mentions = dict.fromkeys(Hunch(field, describe_rules(field.rules)).mentions(page, None, taken))
         return [Label(mention, path, (), number) for number, mention in enumerate(mentions)]
     old = next((rule for rule in field.rules if isinstance(rule, Rows)), None)
     labels = []
     for number, row in enumerate(_rows(field, page)[:4]):
-        taken = set()
+        used = set(taken)
         for column in field.columns:
             rules = old.cells.get(column.name, ()) if old else ()
             found = [match.mention for match in first_matches(rules, page, row, column) if match.cells is None]
-            found = found or [m for m in Hunch(column, describe_rules(rules)).mentions(page, row) if m not in taken]
-            taken.update(found)
+            found = found or Hunch(column, describe_rules(rules)).mentions(page, row, used)
+            used.update(found)
             labels += [Label(m, (*path, column.name), (number,), n) for n, m in enumerate(dict.fromkeys(found))]
-    return labels
+    columns = {label.field for label in labels}
+    return labels if len(columns) == len(field.columns) else _side_by_side(field, page, taken)
+
+
+def _side_by_side(table: Field, page: Page, taken: set[Mention]) -> list[Label]:
+    """Each column as a list of its own. Lists of one length are the rows."""
+    usual = table.profile.items // (table.profile.filled or 1) if table.profile else 1
+    lists = []
+    for column in table.columns:
+        profile = column.profile and replace(column.profile, items=usual, filled=1)
+        lists.append(Hunch(replace(column, many=True, profile=profile), "").mentions(page, None, taken))
+    if len(set(map(len, lists))) > 1:
+        return []
+    return [
+        Label(mention, (table.name, column.name), (number,), 0)
+        for column, mentions in zip(table.columns, lists)
+        for number, mention in enumerate(mentions)
+    ]
 
 
 def _rows(field: Field, page: Page) -> list[Scope]:

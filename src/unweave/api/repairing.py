@@ -44,6 +44,8 @@ class _Repair:
         self.pages = [page.copy() for page in sample_pages(site, _CHECKED)]
         self.changed = [page for page in self.pages if not self.old.fits(page)]
         self.unchanged = [page for page in self.pages if page not in self.changed]
+        self.fields = list(self.old.fields)
+        self.doubted: set[str] = set()
         self.notices: list[Notice] = []
         if records and not self.known:
             self._say("", f"none of the {len(records)} known records was found on the {len(site)} pages")
@@ -52,7 +54,11 @@ class _Repair:
         # Judged by design, so that the pages that still work do not hide those that do not.
         reports = [self.old.check(pages) for pages in (self.changed, self.unchanged) if pages]
         flagged = {name for report in reports for name in report.broken}
-        fields = [self._mend(field, any(self._is_in(field, name) for name in flagged)) for field in self.old.fields]
+        self.doubted = {field.name for field in self.fields if any(self._is_in(field, name) for name in flagged)}
+        fields = self.fields
+        for number, field in enumerate(fields):
+            fields[number] = self._mend(field, field.name in self.doubted)
+            self.doubted.discard(field.name)
         if not self.known and not self.unchanged and 2 * sum(field.broken for field in fields) > len(fields):
             raise LearningError(
                 "Nothing on these pages looks like most of the wrapper's fields. Check that they are the same kind of "
@@ -91,7 +97,9 @@ class _Repair:
             if learned := from_known(field, failing or known, others, lenient):
                 count = len(failing or known)
                 yield self._with_old_design(field, learned, known), f"from {count} known record{'s' * (count > 1)}"
-        if learned := from_hunches(field, others):
+        if learned := from_hunches(
+            field, others, [other for other in self.fields if other.name not in {*self.doubted, field.name}]
+        ):
             evidence = "from labels, value shapes and embedded data alone. That is weaker evidence: check its values"
             yield self._with_old_design(field, learned, known), evidence
 

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from unweave.labels import FieldPath, Lesson, RowPath
-from unweave.page.outline import Outline
 from unweave.page.text import fold, shorten
 from unweave.wrapper.field import Field, Match, first_matches
 
@@ -100,9 +99,6 @@ def _verify_rejections(verdict: Verdict, lesson: Lesson, field: Field, path: Fie
     for column in field.columns:
         cells = [cell for match in matches for cell in (match.cells or {}).get(column.name, [])]
         _verify_rejections(verdict, lesson, column, (*path, column.name), cells)
-    if rejected := lesson.rejected(path):
-        place = lesson.page.view(Outline).place
-        places = {place(label.mention) for label in rejected}
-        for match in matches:
-            if place(match.mention) in places:
-                verdict.miss(path, lesson, f'it gives the rejected "{shorten(match.mention.text)}"')
+    for match in matches:
+        if lesson.rejects(path, match.mention):
+            verdict.miss(path, lesson, f'it gives the rejected "{shorten(match.mention.text)}"')

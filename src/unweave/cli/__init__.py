@@ -1,8 +1,10 @@
 """The command line. Each command is a module of its name with a `command` in it, imported when it is called."""
 
 import os
+import signal
 import sys
 from importlib import import_module
+from threading import current_thread, main_thread
 
 import click
 
@@ -10,7 +12,7 @@ from unweave.errors import UnweaveError
 
 COMMANDS = (
     *("learn", "discover", "extract", "crawl", "studio", "show", "edit", "score", "check", "repair", "export"),
-    *("classes", "grow", "forms"),
+    *("batch", "classes", "grow", "forms"),
 )
 SOME_FAILED = 1
 NOTHING_DONE = 2
@@ -26,6 +28,8 @@ class _Commands(click.Group):
         return import_module(f"unweave.cli.{cmd_name}").command if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> None:
+        if current_thread() is main_thread():
+            signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that scratch files are cleared away
         try:
             super().invoke(ctx)
             sys.stdout.flush()

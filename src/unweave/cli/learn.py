@@ -8,13 +8,19 @@ from typing import Any
 
 import click
 
+import unweave
+from unweave.api.assemble import with_types
+from unweave.api.doubt import rank_pages
+from unweave.api.example_files import read_examples
 from unweave.api.methods import METHODS
 from unweave.cli import SOME_FAILED
-from unweave.cli.options import Pages, source_options
+from unweave.cli.knowledge_options import KnowledgeOptions, knowledge_options
+from unweave.cli.options import Pages, check_apart, source_options
 from unweave.cli.present import present
 from unweave.errors import InputError
 from unweave.page.page import Page
 from unweave.sources.options import SourceOptions
+from unweave.teachers.examples import Example
 from unweave.wrapper.field import Record
 from unweave.wrapper.wrapper import Wrapper
 
@@ -25,6 +31,8 @@ _ASSIGNMENT = re.compile(r"([^=/\\:?]+)=(.*)", re.DOTALL)
 @click.command("learn")
 @click.argument("arguments", nargs=-1, metavar="[PAGES]... [FIELD=VALUE]...")
 @click.option("--examples", metavar="FILE", help="Pages and their values: JSON Lines, CSV, TSV or xlsx.")
+@click.option("--recognize", multiple=True, metavar="FIELD=KIND", help="Label with a recognizer: money, isbn, ...")
+@knowledge_options
 @click.option("--type", "types", multiple=True, metavar="FIELD=TYPE", help="Convert: date, number, money, url, ...")
 @click.option("--method", type=click.Choice(METHODS), default="auto", show_default=True)
 @click.option("-o", "--output", metavar="FILE", help="Where to save the wrapper.")
@@ -32,6 +40,8 @@ _ASSIGNMENT = re.compile(r"([^=/\\:?]+)=(.*)", re.DOTALL)
 def command(
     arguments: tuple[str, ...],
     examples: str | None,
+    recognize: tuple[str, ...],
+    known: KnowledgeOptions,
     types: tuple[str, ...],
     method: str,
     output: str | None,
@@ -42,50 +52,55 @@ def command(
     \b
       unweave learn page.html title="Dune" price='$9.99' -o site.json
       unweave learn --examples examples.jsonl pages/ -o site.json
+      unweave learn --recognize price=money pages/ -o site.json
+      unweave learn --knowledge catalogue.csv pages/ -o site.json
 
     Values on the command line are those of the first page. A repeated name makes a list, and a name such as
     offers.price makes rows. Further pages need no values, and help to tell the template from the data.
     """
     typed = [(found[1], found[2]) for text in arguments if (found := _assignment(text))]
     sources = [text for text in arguments if not _assignment(text)]
-    wrapper, labelled, pages, failed = _from_examples(examples, typed, sources, method, pairs(types, "--type"), options)
-    present(wrapper, pages or labelled, output, _advice(wrapper, pages))
-    raise click.exceptions.Exit(SOME_FAILED * failed)
+    if sum(map(bool, (typed or examples, recognize, known.given))) != 1:
+        raise click.UsageError(
+            'Say what to extract in one way: values such as title="Dune", --examples, --recognize, --dictionary '
+            "or --knowledge."
+        )
+    if not sources and (typed or not examples):
+        raise click.UsageError("Give the pages too: files, folders, patterns or URLs.")
+    check_apart([*sources, *known.inputs, *filter(None, [examples])], output)
+    wanted = _pairs(types, "--type")
+    given = _examples(examples, typed, sources[0] if typed else "", options)
+    reading = Pages(sources[bool(typed) :], options, None if known.given else _SAMPLED_PAGES)
+    labelled = {example.page.markup: example.page for example in given}
+    pages = (page for page in (reading if reading.sources else ()) if page.markup not in labelled)
+    if known.given:
+        wrapper, seen = known.learn(pages, method)
+        wrapper = with_types(wrapper, seen, wanted)
+    elif recognize:
+        seen = list(pages)
+        wrapper = unweave.learn_from_recognizers(seen, _pairs(recognize, "--recognize"), method, types=wanted)
+    else:
+        seen = list(pages)
+        wrapper = unweave.learn(given, seen, method, types=wanted)
+    present(wrapper, seen or list(labelled.values()), output, _advice(wrapper, seen))
+    raise click.exceptions.Exit(SOME_FAILED * reading.failed)
 
 
-def _from_examples(
-    file: str | None,
-    typed: list[tuple[str, str]],
-    sources: list[str],
-    method: str,
-    types: dict[str, str],
-    options: SourceOptions,
-) -> tuple[Wrapper, list[Page], list[Page], bool]:
-    from unweave.api.example_files import read_examples
-    from unweave.api.learning import learn
-    from unweave.teachers.examples import Example
-
+def _examples(file: str | None, typed: list[tuple[str, str]], source: str, options: SourceOptions) -> list[Example]:
     examples = read_examples(file, options) if file else []
     if typed:
-        first = list(islice(Pages(sources[:1], options), 2))
-        if len(first) != 1:
-            raise InputError('Name the one page that has these values first: unweave learn page.html title="Dune"')
-        examples.append(Example(first[0], record_of(typed)))
-        sources = sources[1:]
-    if not examples:
-        raise InputError('Say what to extract: give values, as in title="Dune", or --examples FILE. See --help.')
-    reading = Pages(sources, options, _SAMPLED_PAGES)
-    labelled = [example.page for example in examples]
-    known = {page.markup for page in labelled}
-    pages = [page for page in (reading if sources else ()) if page.markup not in known]
-    return learn(examples, pages, method, types=types), labelled, pages, reading.failed
+        pages = list(islice(Pages([source], options), 2))
+        if len(pages) != 1:
+            raise InputError(f"{source} holds several pages. Name the one that has these values first.")
+        examples.append(Example(pages[0], record_of(typed)))
+    return examples
 
 
 def _assignment(text: str) -> re.Match[str] | None:
     return None if os.path.exists(text) else _ASSIGNMENT.fullmatch(text)
 
 
-def pairs(given: Sequence[str], option: str) -> dict[str, str]:
+def _pairs(given: Sequence[str], option: str) -> dict[str, str]:
     parts = [text.partition("=") for text in given]
     for name, _, value in parts:
         if not name or not value:
@@ -115,8 +130,6 @@ def _listed(value: Any) -> list[Any]:
 
 
 def _advice(wrapper: Wrapper, unlabelled: Sequence[Page]) -> str:
-    from unweave.api.doubt import rank_pages
-
     if not unlabelled:
         return "Give more pages of the site too, and learning will name the one most worth labelling next."
     for doubt in rank_pages(wrapper, unlabelled)[:1]:

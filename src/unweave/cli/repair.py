@@ -10,7 +10,7 @@ import msgspec
 from unweave.api.example_files import read_records
 from unweave.api.repairing import repair
 from unweave.cli import SOME_FAILED
-from unweave.cli.options import Pages, source_options
+from unweave.cli.options import Pages, check_apart, source_options
 from unweave.cli.present import say_notices
 from unweave.cli.report import say
 from unweave.page.page import Page
@@ -45,6 +45,7 @@ def command(
     """
     if output and in_place:
         raise click.UsageError("Give either -o or --in-place.")
+    check_apart([*sources, *filter(None, [known])], output)
     old, reading = load(wrapper), Pages(sources, options, sample=_MOST_PAGES)
     records = read_records(known, old.fields) if known else []
     pages = list(reading)

@@ -10,16 +10,16 @@ _WIDEST = 1000  # browsers cap colspan there; no real table is wider
 class Grid:
     def __init__(self, table: Element) -> None:
         self.cells: dict[Element, list[Element | None]] = {}
-        self.has_spans = False
         for section in child_elements(table):
             self._add([row for row in child_elements(section) if row.tag == "tr"])
+        self._header_rows: set[Element] = set()
         self.header = self._header()
         self._columns = {label_key(name): index for index, name in reversed(list(enumerate(self.header))) if name}
 
     def cell(self, row: Element, column: int | str) -> Element | None:
-        """The cell that covers this row in a column, given by position or by its header."""
+        """The cell that covers this row in a column, given by position or by its header. Header rows have none."""
         index = self._columns.get(label_key(column), -1) if isinstance(column, str) else column
-        cells = self.cells.get(row, [])
+        cells = self.cells.get(row, []) if row not in self._header_rows else []
         return cells[index] if 0 <= index < len(cells) else None
 
     def _add(self, rows: list[Element]) -> None:
@@ -36,7 +36,6 @@ class Grid:
                 while column in hanging:
                     column += 1
                 width, height = _span(cell, "colspan") or 1, _span(cell, "rowspan") or len(rows)
-                self.has_spans |= width > 1 or height > 1
                 end = min(column + width, _WIDEST)
                 line += [None] * (end - len(line))
                 for covered in range(column, end):
@@ -55,6 +54,7 @@ class Grid:
                 break
             if len(set(line)) > 1:
                 header = line
+                self._header_rows.add(row)
         return [text_of(cell) if cell else "" for cell in header]
 
 

@@ -1,7 +1,7 @@
 """The teacher of last resort for repair: what looks like a field's values, and stands under its name."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from math import log2
 from typing import Any
 
@@ -32,11 +32,11 @@ class Hunch:
         self._own_words = words_of(field.name) | {word for word in words_of(labels) if len(word) > 2}
         self._words = field_words(field.name) | self._own_words
 
-    def mentions(self, page: Page, row: Scope | None = None) -> list[Mention]:
+    def mentions(self, page: Page, row: Scope | None, taken: Container[Mention]) -> list[Mention]:
         """The likeliest value on the page or in the row, or for a list its items; none if nothing convinces."""
         groups: dict[Any, list[tuple[float, Mention]]] = {}
         for mention, named, kin in self._places(page, row):
-            if (looks := self._looks(mention.text)) is not None:
+            if mention not in taken and (looks := self._looks(mention.text)) is not None:
                 groups.setdefault(kin if self.field.many else mention, []).append((named + looks, mention))
         best = max(groups.values(), key=self._score, default=[])
         enough = _CONVINCING if row is None else _CONVINCING - 1

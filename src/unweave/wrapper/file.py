@@ -36,10 +36,13 @@ class WrapperFile(Stored, frozen=True):
 
 def _check_names(fields: tuple[Field, ...]) -> None:
     names = [field.name for field in fields]
+    if not names or not all(names):
+        raise ValueError("it needs at least one field, and each field needs a name")
     if len(set(names)) < len(names):
         raise ValueError(f"two fields have the same name, among {', '.join(names)}")
     for field in fields:
-        _check_names(field.columns)
+        if field.columns:
+            _check_names(field.columns)
 
 
 def encode(content: WrapperFile) -> bytes:

@@ -42,6 +42,16 @@ class Report(msgspec.Struct, frozen=True):
         return [field.name for field in self.fields if field.status == "suspect"]
 
 
+class Counts(msgspec.Struct):
+    """All that a monitor has seen, as plain data."""
+
+    pages: int
+    fitting: int
+    read: int
+    profiles: dict[str, Profile]
+    unconverted: dict[str, int]
+
+
 class Monitor:
     """Watches a run in flat memory. Workers each keep one, to be merged."""
 
@@ -63,13 +73,19 @@ class Monitor:
             if len(self._records) >= _BATCH:
                 self._digest()
 
+    def counts(self) -> Counts:
+        self._digest()
+        return Counts(self._pages, self._fitting, self._read, self._profiles, self._unconverted)
+
     def merge(self, other: "Monitor") -> None:
-        other._digest()
-        self._pages += other._pages
-        self._fitting += other._fitting
-        self._read += other._read
-        self._add_profiles(other._profiles)
-        for name, count in other._unconverted.items():
+        self.add_counts(other.counts())
+
+    def add_counts(self, counts: Counts) -> None:
+        self._pages += counts.pages
+        self._fitting += counts.fitting
+        self._read += counts.read
+        self._add_profiles(counts.profiles)
+        for name, count in counts.unconverted.items():
             self._unconverted[name] = self._unconverted.get(name, 0) + count
 
     def __getstate__(self) -> dict[str, object]:

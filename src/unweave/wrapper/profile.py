@@ -26,6 +26,11 @@ class Profile(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fi
     fingerprints: str = ""
     """The lowest checksums of the distinct values: enough to tell that values vary or have moved to another field."""
 
+    def __post_init__(self) -> None:
+        counts = (self.seen, self.items, *self.shapes.values(), *self.types.values(), *self.lengths)
+        if not 0 <= self.filled <= min(self.seen, self.items) or not all(0 <= count < 2**62 for count in counts):
+            raise ValueError("a profile's counts do not add up")
+
     @property
     def sampled(self) -> int:
         return sum(self.shapes.values())

@@ -1,9 +1,9 @@
 """The steps of a locator. Each leads from one place in the tree to the next ones."""
 
 from bisect import bisect_left
-from collections.abc import Iterator, Sequence
+from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
-from itertools import islice, takewhile
+from itertools import islice
 
 from unweave.page import dom
 from unweave.page.dom import Element, Node, Run, Scope, check_css, child_elements, next_element
@@ -19,6 +19,8 @@ _ELEMENTS_IN_A_LABEL = 20
 
 class _Step(Stored, frozen=True, tag_field="go", tag=str.lower):
     def __post_init__(self) -> None:
+        if getattr(self, "css", None) == "":
+            raise ValueError("a step's css is empty")
         check_css(getattr(self, "css", ""), getattr(self, "until", ""))
 
 
@@ -43,7 +45,11 @@ class Find(_Step, frozen=True):
 
     def describe(self) -> str:
         which = "" if self.index is None else f"{ordinal(self.index)} "
-        return f"{which}`{self.css}`" + (f" that reads {quoted(self.label)}" if self.label else "")
+        if self.css.startswith(":scope > ") and not which:
+            which = "the child "
+        return f"{which}`{self.css.removeprefix(':scope > ')}`" + (
+            f" that reads {quoted(self.label)}" if self.label else ""
+        )
 
 
 @lru_cache(maxsize=4096)
@@ -97,13 +103,13 @@ class Next(_Step, frozen=True):
 
 
 class Following(_Step, frozen=True):
-    """The siblings that follow, up to one that matches `until`."""
+    """The siblings that follow, up to one that matches `until`, or that this step starts from too."""
 
     until: str = ""
 
-    def apply(self, page: Page, scope: Scope) -> Sequence[Scope]:
+    def apply(self, page: Page, scope: Scope, starts: Container[Node] = ()) -> Sequence[Scope]:
         last = scope.nodes[-1] if isinstance(scope, Run) else scope
-        nodes = list(_up_to(last.next_siblings, self.until))
+        nodes = list(_up_to(last.next_siblings, self.until, starts))
         return [Run(nodes)] if nodes else []
 
     def describe(self) -> str:
@@ -125,7 +131,7 @@ class Runs(_Step, frozen=True):
         runs = []
         for mark in marks:
             siblings = mark.previous_siblings if self.ends else mark.next_siblings
-            nodes = [mark, *_up_to(takewhile(lambda node: node not in stops, siblings), self.until)]
+            nodes = [mark, *_up_to(siblings, self.until, stops)]
             runs.append(Run(reversed(nodes) if self.ends else nodes))
         return runs
 
@@ -198,12 +204,16 @@ def locate(steps: Steps, page: Page, scope: Scope) -> Sequence[Scope]:
     """The places that the steps lead to, each once."""
     found: Sequence[Scope] = (scope,)
     for step in steps:
-        if len(found) == 1:
-            found = step.apply(page, found[0])
-        else:
-            found = list(dict.fromkeys(place for start in found for place in step.apply(page, start)))
+        found = step.apply(page, found[0]) if len(found) == 1 else take_step(step, page, found)
         page.vouch(found)
     return found
+
+
+def take_step(step: Step, page: Page, starts: Sequence[Scope]) -> list[Scope]:
+    if isinstance(step, Following):
+        stops = set(map(first_node, starts))
+        return [run for start in starts for run in step.apply(page, start, stops)]
+    return list(dict.fromkeys(place for start in starts for place in step.apply(page, start)))
 
 
 def describe_steps(steps: Steps) -> str:
@@ -214,5 +224,8 @@ def _one_of(found: Sequence[Element], index: int) -> Sequence[Element]:
     return [found[index]] if -len(found) <= index < len(found) else []
 
 
-def _up_to(siblings: Iterator[Node], until: str) -> Iterator[Node]:
-    return takewhile(lambda node: not (until and type(node) is Element and node.matches(until)), siblings)
+def _up_to(siblings: Iterator[Node], until: str, stops: Container[Node]) -> Iterator[Node]:
+    for node in siblings:
+        if node in stops or (until and type(node) is Element and node.matches(until)):
+            return
+        yield node

@@ -87,7 +87,9 @@ def _from_label(
     beside, branch = climb[up - 1], line[line.index(climb[up]) - 1]
     name_cost, name = namer.names(element)[0]
     cost = label_cost(namer, text, tags) + 0.15 * up
-    cost += 2.0 * (beside.tag == "li" and not text.endswith(":"))  # the item before is a peer, not a label
+    cost += 3.0 * (
+        beside.tag in ("li", "a", "option") and not text.endswith(":")
+    )  # the item before is a peer, not a label
     find = Find(name if name_cost < costs.PLAIN_TAG and "#" not in name else tag_name(element), label=text)
     start: Steps = (find, Parent(up - 1)) if up > 1 else (find,)
     if climb[up] != scope and not (isinstance(scope, Run) and climb[up] == scope.parent):
@@ -121,10 +123,20 @@ def after_sibling(namer: Namer, page: Page, text: Node, scope: Scope) -> Iterato
         or (isinstance(scope, Run) and before.parent == scope.parent and before not in scope)
     ):
         return
-    for until_cost, until in ((0.0, f"br,{tag_name(before)}"), (0.2, "*"), (0.4, "")):
+    # In a run of siblings, a step with no limit would go on through all the rows below.
+    limits = [(0.0, f"br,{tag_name(before)}"), (0.2, "*"), (0.4, tag_name(before) if isinstance(scope, Run) else "")]
+    for until_cost, until in limits:
         for run in Following(until).apply(page, before):
             for cost, css in sorted(selectors(namer, before, scope))[:4]:
                 yield cost + 0.8 + until_cost, (Find(css), Following(until)), run
+
+
+def by_own_text(namer: Namer, element: Element, scope: Scope) -> list[Locator]:
+    """A link by what it says: "Next", "Website"."""
+    text = text_of(element) if element.tag in ("a", "button") and element != scope else ""
+    if not 0 < len(text) <= _LONGEST_LABEL:
+        return []
+    return [(label_cost(namer, text, set()) + 0.5, (Find(element.tag, label=text),))]
 
 
 def within(namer: Namer, element: Element, place: Scope) -> list[Locator]:

@@ -98,7 +98,7 @@ def _whole_elements(namer: Namer, page: Page, scope: Scope, nodes: list[Node], d
         if element not in done and element.tag != "body":
             done.add(element)
             yield from locators(namer, element, scope, many=True)
-            marks = _content_names(namer, element, nodes)
+            marks = _content_names(namer, element, nodes) + _without_edges(element)
             yield from (
                 (cost, (Find(css),)) for cost, css in (selectors(namer, element, scope, marks) if marks else ())
             )
@@ -108,6 +108,19 @@ def _whole_elements(namer: Namer, page: Page, scope: Scope, nodes: list[Node], d
 
 def _has_like_sibling(element: Element) -> bool:
     return any(s is not None and s.tag == element.tag for s in (next_element(element), previous_element(element)))
+
+
+def _without_edges(row: Element) -> list[Name]:
+    """A name for the rows between a header and a footer that have the rows' own tag."""
+    parent = parent_of(row)
+    like = [child for child in child_elements(parent) if child.tag == row.tag] if parent else []
+    if len(like) < 3:
+        return []
+    middle = {name for child in like[1:-1] for name in (child.attr("class") or "").split()}
+    last = [name for name in (like[-1].attr("class") or "").split() if name not in middle and name.isalpha()]
+    head = ":nth-of-type(n+2)" if row.tag == "tr" and row != like[0] else ""
+    foot = f":not(.{last[0]})" if last and row != like[-1] else ""
+    return [(costs.OTHER_NAME, tag_name(row) + edges) for edges in dict.fromkeys((head, foot, head + foot)) if edges]
 
 
 def _content_names(namer: Namer, element: Element, nodes: list[Node]) -> list[Name]:
@@ -171,7 +184,11 @@ def _markers(branches: list[Node]) -> Iterator[tuple[Element, bool, float]]:
         for distance in range(3):
             if marker is None:
                 break
-            yield marker, ends, 0.4 * distance + 0.3 * ends
+            yield (
+                marker,
+                ends,
+                0.4 * distance + (0.0 if marker.tag in ("br", "hr") else 0.3 * ends + 0.8 * (marker.tag == "img")),
+            )
             marker = step(marker)
 
 

@@ -8,7 +8,7 @@ from urllib.parse import urljoin
 from msgspec.structs import replace
 
 from unweave.learners.selector import costs
-from unweave.learners.selector.anchors import after_sibling, anchored, by_column, within
+from unweave.learners.selector.anchors import after_sibling, anchored, by_column, by_own_text, within
 from unweave.learners.selector.cuts import cuts, guards, is_label
 from unweave.learners.selector.json_paths import json_paths
 from unweave.learners.selector.locators import Locator, locators, selectors
@@ -17,7 +17,7 @@ from unweave.page.attributes import URL_ATTRIBUTES, is_absolute
 from unweave.page.dom import Element, Node, Run, Scope, ancestors
 from unweave.page.embedded import LINKED
 from unweave.page.mention import Mention, whole_text
-from unweave.page.outline import Outline, folded_offsets, unfolded_span
+from unweave.page.outline import Outline, first_node, folded_offsets, unfolded_span
 from unweave.page.page import Page
 from unweave.page.pieces import pieces_of
 from unweave.page.text import BLOCKS, fold, is_hidden
@@ -117,7 +117,8 @@ class Proposer:
             starts += anchored(namer, page, element, scope, many) if element != scope else ()
         else:
             outside = sorted(selectors(namer, element, page.root))[:10]
-            found += [(cost + costs.POSITION, (Above(css),)) for cost, css in outside]
+            around = 3.0 * holds(element, first_node(scope))
+            found += [(cost + costs.POSITION + around, (Above(css),)) for cost, css in outside]
         for cost, steps, place in starts:
             found += [(cost + inner, steps + last) for inner, last in within(namer, element, place)]
         return sorted(found, key=lambda locator: locator[0])
@@ -125,7 +126,8 @@ class Proposer:
     def _in_attribute(self, mention: Mention) -> Iterator[tuple[float, Steps, Select]]:
         assert mention.element is not None
         readings = [(cost, Select(attribute=mention.attribute, **how)) for cost, how in self.readings(mention)]
-        yield from _crossed(self.ways_to(mention.element), readings)
+        ways = self.ways_to(mention.element) + by_own_text(self.namer, mention.element, self.scope)
+        yield from _crossed(sorted(ways, key=lambda way: way[0]), readings)
 
     def _in_json(self, mention: Mention) -> Iterator[tuple[float, Json]]:
         skip = 2
@@ -210,7 +212,9 @@ class Proposer:
         if last - first == len(key) and outline.key(place) == key:
             guarded = [Select(cut=Cut(pattern=pattern)) for pattern in guards(self.namer.values)]
             return [(0.0, Select()), *((costs.GUARD + 0.2 * rank, reading) for rank, reading in enumerate(guarded))]
-        found = self._pieced(place, key)
+        if last - first > len(key) + 4 * _LONGEST_CONTEXT and place not in (mention.node, self.scope):
+            return []
+        found = self._pieced(place, key) if last - first < 10 * (len(key) + _LONGEST_CONTEXT) else []
         if outline.folded[start:end] == key and first <= start and end <= last:
             reading = Select(preformatted=mention.element is not None and mention.element.closest("pre") is not None)
             text = reading.text(place)

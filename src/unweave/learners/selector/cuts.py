@@ -9,6 +9,7 @@ from unweave.learners.selector import costs
 from unweave.wrapper.cut import Cut, Span
 
 _MOST_CUTS = 14
+_LONG_TEXT = 3000
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|\S")
 _SEPARATOR = re.compile(r"[^\w\n]+")
 _NUMBER = r"\d+(?:[.,]\d+)*"
@@ -25,6 +26,12 @@ def cuts(text: str, span: Span, many: bool = False, validated: bool = False) -> 
 
     `validated` says that other examples will test them, so that words around the value are less of a risk.
     """
+    if many and len(text) > _LONG_TEXT and "\n" in text:
+        # Whatever reads each line of a long listing can be found on a few of its lines.
+        start, end = text.rfind("\n", 0, max(span[0] - 200, 0)) + 1, text.find("\n", span[1] + 200)
+        if len(near := text[start : end if end >= 0 else None]) <= _LONG_TEXT:
+            found = cuts(near, (span[0] - start, span[1] - start), many, validated)
+            return [(cost, cut) for cost, cut in found if not isinstance(cut.line, int)]
     proposed: dict[Cut, float] = {}
     for cost, cut in sorted(_proposals(text, span, many, 0.4 if validated else 1.0), key=lambda pair: pair[0]):
         proposed.setdefault(cut, cost)
@@ -53,7 +60,7 @@ def _proposals(text: str, span: Span, many: bool, risk: float) -> Iterator[tuple
             for before_cost, before in ends:
                 yield cost + before_cost, Cut(line, after, before)
             for shape in shapes if right.strip() else ():
-                yield cost + 0.3, Cut(line, after, pattern=f"^\\s*({shape})")
+                yield cost + (0.1 if right.lstrip()[0].isalpha() else 0.3), Cut(line, after, pattern=f"^\\s*({shape})")
         for shape in shapes:
             yield line_cost + costs.CUT + 0.5 - 0.3 * ("{" in shape), Cut(line, label, pattern=shape)
             if line is not None and not left.strip() and not right.strip():

@@ -4,9 +4,9 @@ from dataclasses import dataclass
 from itertools import islice
 
 from unweave.learners.selector import costs
-from unweave.learners.selector.names import is_generated
+from unweave.learners.selector.names import is_generated, is_layout
 from unweave.learners.selector.samples import spread
-from unweave.page.dom import Element, Run, Scope, ancestors, child_elements, parent_of
+from unweave.page.dom import Element, Run, Scope, ancestors, child_elements, next_element, parent_of, previous_element
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline, common_ancestor
 from unweave.page.page import Page
@@ -71,9 +71,10 @@ class Likeness:
             routes = {_json_route(mention) for mention in listed}
             alike = sum(_json_route(other) in routes for other in judged)
         elif rows:
-            alike = sum(any(self._rows_alike(model.node, other.node) for model in models) for other in judged)
+            inner = (other.node for other in judged if not _is_edge(other.node, nodes))
+            alike = sum(any(self._rows_alike(model.node, other) for model in models) for other in inner)
         else:
-            box = self._list_box(spread(nodes, 20))
+            box = self._list_box([holder for mention in spread(listed, 20) if (holder := self._holder(mention))])
             alike = sum(any(self._items_alike(model, other, box) for model in models) for other in judged)
         share = alike / len(judged)
         return Extras(len(listed), share * len(others), (1 - share) * len(others), 1)
@@ -85,11 +86,13 @@ class Likeness:
         if model.parent == other.parent:
             return shared >= 0.3
         if self._tags(model) == self._tags(other):
-            return shared >= (0.4 if self._route(model) == self._route(other) else 0.65)
+            # Without classes, a menu's markup is much like a row's.
+            named = any("." in name for name in self._inside(model))
+            return shared >= (0.9 if not named else 0.4 if self._route(model) == self._route(other) else 0.65)
         return shared >= 0.8 and len(self._inside(model)) > 4
 
     def _items_alike(self, listed: Mention, extra: Mention, box: Element | None) -> bool:
-        model, other = listed.node, extra.node
+        model, other = self._holder(listed), self._holder(extra)
         if shape_distance(listed.text, extra.text) > (0.45 if extra.span else 0.95):
             return False
         if model is None or other is None or self._tags(model) != self._tags(other):
@@ -103,6 +106,12 @@ class Likeness:
             model == other or box in list(ancestors(other)) or (bool(own) and self._route(model) == self._route(other))
         )
 
+    def _holder(self, mention: Mention) -> Scope | None:
+        if mention.span is None or not mention.in_text:
+            return mention.node
+        start, end = self._outline.range_of(mention)
+        return self._outline.holder(start, end) if start < end else mention.node
+
     def _is_whole_line(self, mention: Mention) -> bool:
         if mention.span is None or mention.node is None or not mention.in_text:
             return True
@@ -111,7 +120,7 @@ class Likeness:
 
     def _list_box(self, items: list[Scope]) -> Element | None:
         """The element that holds the listed items as a list; for a single item, the first that holds anything more."""
-        box = common_ancestor(items)
+        box = common_ancestor(items) if items else None
         if len(items) == 1:
             extent = self._outline.extent
             return next((parent for parent in ancestors(items[0]) if extent(parent) != extent(items[0])), box)
@@ -135,6 +144,16 @@ class Likeness:
             elements = (element for top in tops for element in top.iter_elements(include_self=True))
             self._insides[scope] = frozenset(map(_signature, islice(elements, 80)))
         return self._insides[scope]
+
+
+def _is_edge(row: Scope | None, listed: list[Scope]) -> bool:
+    """A header that the example starts just below, or a last row with a class of its own, such as a total."""
+    if not isinstance(row, Element) or row.parent != listed[0].parent:
+        return False
+    if previous_element(row) is None:
+        return row.tag == "tr" and next_element(row) in listed
+    own = {name for name in _names(row) if not is_layout(name) and not is_generated(name)}
+    return next_element(row) is None and bool(own) and not any(_names(row) & _names(other) for other in listed)
 
 
 def _names(scope: Scope) -> set[str]:

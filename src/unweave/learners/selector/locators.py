@@ -34,7 +34,9 @@ def selectors(namer: Namer, element: Element, scope: Scope, own: list[Name] | No
         for rank, (cost, name) in enumerate(namer.names(ancestor)[:3]):
             for own_cost, own_name in own[:4] if rank == 0 else own[:2]:
                 # A bare tag under a well-named parent is about as steady as that parent.
-                paid = min(own_cost, cost + 0.7) if own_name == tag and level < 3 else own_cost
+                paid = (
+                    min(own_cost, cost + (0.4 if tag == "li" else 0.7)) if own_name == tag and level < 3 else own_cost
+                )
                 paid += costs.ANCESTOR * max(cost, 0.5) + costs.LEVEL * level
                 yield paid, f"{name} {own_name}"
                 if level < _LONGEST_PATH and rank < 2:

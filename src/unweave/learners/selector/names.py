@@ -127,10 +127,13 @@ class Namer:
                         costs.SEMANTIC_ATTRIBUTE
                         + 0.3 * (name != "itemprop")
                         + 0.1 * (name == "name")
+                        - 0.1 * value.startswith("og:")
                         + self.affinity(value),
                         exact,
                     )
                 )
+            elif name in ("selected", "checked", "aria-current"):
+                found.append((costs.CLASS_STEM, f"[{name}]"))
             elif name in _PRESENTATION or (steady and name in ("style", "aria-label", "title")):
                 found.append((costs.OTHER_NAME + 0.6 * (name in ("aria-label", "title")), exact))
             elif name.startswith("data-") and not is_generated(name):

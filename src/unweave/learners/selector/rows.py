@@ -13,20 +13,22 @@ from unweave.learners.selector.likeness import Extras, Likeness
 from unweave.learners.selector.names import Namer
 from unweave.learners.selector.samples import Sample, Start, sample_of, spread
 from unweave.learners.selector.values import Choice
-from unweave.page.dom import Run, ancestors
+from unweave.page.dom import Element, Run, ancestors
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline
-from unweave.wrapper.field import Field
+from unweave.wrapper.field import Field, Match
 from unweave.wrapper.jsonpath import Json
 from unweave.wrapper.rows import Rows
 from unweave.wrapper.select import Select
+from unweave.wrapper.shape import shape_distance
 
 LearnColumn = Callable[[Field, FieldPath, Sequence[Sample], Sequence[Start]], Choice]
 Scopes = list[tuple[Any, Mention]]
 
 _ROWS_TRIED = 10
 _MOST_SOURCES = 1500
-_FINALISTS = 4
+_FINALISTS = 3
+_MOST_LAYOUTS = 8
 _UNLABELLED_ROWS = 24
 
 
@@ -54,15 +56,18 @@ class RowLearner:
             return Choice()
         fewest = min(layout.uncovered for layout in layouts)
         most = max(layout.extras.gain for layout in layouts if layout.uncovered <= fewest + 0.01)
-        layouts.sort(key=lambda layout: layout.cost + 0.5 * costs.MISS * layout.uncovered + layout.extras.cost(most))
-        finals: list[tuple[Choice, Extras]] = []
-        for layout in layouts[: 2 * _FINALISTS]:
-            if sum(not choice.errors for choice, _ in finals) >= _FINALISTS // 2 + 1:
-                break
-            finals.append(self._complete(layout, learn_column, others))
-        least = min(choice.errors for choice, _ in finals)
-        most = max(extras.gain for choice, extras in finals if choice.errors == least)
-        return min(finals, key=lambda final: (final[0].errors, final[0].cost + final[1].cost(most)))[0]
+        layouts.sort(key=lambda layout: layout.cost + costs.MISS * layout.uncovered + layout.extras.cost(most))
+        finals: list[tuple[Choice, Extras, float]] = []
+        for layout in layouts[:_MOST_LAYOUTS]:
+            flawless = [uncovered for choice, _, uncovered in finals if not choice.errors]
+            if len(flawless) == _FINALISTS or (flawless and round(layout.uncovered, 1) > min(flawless)):
+                continue
+            finals.append((*self._complete(layout, learn_column, others), round(layout.uncovered, 1)))
+        # A row that holds its own values beats one that borrows them from above, whatever the cost.
+        least = min((choice.errors, uncovered) for choice, _, uncovered in finals)
+        best = [(choice, extras) for choice, extras, uncovered in finals if (choice.errors, uncovered) == least]
+        most = max(extras.gain for _, extras in best)
+        return min(best, key=lambda final: final[0].cost + final[1].cost(most))[0]
 
     def facts(self, sample: Sample, row: RowPath) -> list[list[Label]]:
         if (sample, row) not in self._facts:
@@ -178,8 +183,13 @@ class RowLearner:
                 for sample in samples
             ):
                 always.append(column.name)
-        options = [Rows(layout.source, cells, needs) for needs in [(), *((name,) for name in always)]]
-        judged = [(rule, self._output_extras(rule, layout, assignments)) for rule in options]
+        rule = Rows(layout.source, cells)
+        found = [rule.matches(sample.page, sample.scope, self.field) for sample in self.samples]
+        judged = [(rule, self._output_extras(found, layout, assignments))]
+        for name in always:
+            kept = [[row for row in rows if row.cells and row.cells[name]] for rows in found]
+            if sum(map(len, kept)) < sum(map(len, found)):
+                judged.append((Rows(layout.source, cells, (name,)), self._output_extras(kept, layout, assignments)))
         rule, extras = min(judged, key=lambda pair: pair[1].cost(judged[0][1].gain))
         return Choice((rule,), cost, errors), extras
 
@@ -197,18 +207,39 @@ class RowLearner:
                     found.append(replace(sample, scope=scope, wanted=[], rejected=places, optional=True))
         return found
 
-    def _output_extras(self, rule: Rows, layout: Layout, assignments: list[dict[RowPath, tuple[int, int]]]) -> Extras:
+    def _output_extras(
+        self, output: list[list[Match]], layout: Layout, assignments: list[dict[RowPath, tuple[int, int]]]
+    ) -> Extras:
         """Judge the rows that come out, now that those without the columns have dropped away."""
         extras = Extras()
-        for sample, rows, scopes, assigned in zip(self.samples, self.rows, layout.scopes, assignments):
-            listed = {scopes[number][1] for number, _ in assigned.values()}
-            others = [m.mention for m in rule.matches(sample.page, sample.scope, self.field) if m.mention not in listed]
+        for sample, rows, scopes, assigned, matches in zip(self.samples, self.rows, layout.scopes, assignments, output):
+            listed = dict.fromkeys(scopes[number][1] for number, _ in assigned.values())
+            models = spread([match for match in matches if match.mention in listed], 6)
+            others = [match for match in matches if match.mention not in listed]
             if rows:
-                found = sample.page.view(Likeness).extras(list(listed), others, rows=True)
+                plausible = [match.mention for match in others if not _is_stray(match, models)]
+                found = sample.page.view(Likeness).extras(list(listed), plausible, rows=True)
+                found.unlike += len(others) - len(plausible)
                 extras.add(Extras(found.listed, 0, len(others), 1) if sample.complete else found)
             elif not sample.optional:
                 extras.unlike += len(others)
         return extras
+
+
+def _is_stray(row: Match, models: list[Match]) -> bool:
+    """A nameless row that stands apart from the listed ones, with values that look different too."""
+    node = row.mention.node
+    if node is None or (isinstance(node, Element) and node.attr("class")):
+        return False
+    if any(model.mention.node is not None and model.mention.node.parent == node.parent for model in models):
+        return False
+    odd = judged = 0
+    for name, found in (row.cells or {}).items():
+        known = [(model.cells or {})[name] for model in models]
+        if known and all(known) and known[0][0].cells is None:
+            judged += 1
+            odd += not found or min(shape_distance(found[0].mention.text, k[0].mention.text) for k in known) > 0.45
+    return 2 * odd > judged
 
 
 def _is_absent(sample: Sample, path: FieldPath) -> bool:

@@ -1,5 +1,6 @@
 """The search for the cheapest rule that gives a value or a list."""
 
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
@@ -9,13 +10,18 @@ from unweave.labels import FieldPath
 from unweave.learners.selector import costs
 from unweave.learners.selector.candidates import Proposer, anchor_node, holds, place_cost
 from unweave.learners.selector.closeness import distance_costs
+from unweave.learners.selector.cuts import is_label
 from unweave.learners.selector.likeness import Extras
 from unweave.learners.selector.names import Namer
 from unweave.learners.selector.samples import Sample, Start, Wanted
 from unweave.learners.selector.trial import Judge, Outcome
 from unweave.page.mention import Mention
+from unweave.page.words import WORD
 from unweave.wrapper.field import Field, Rule
+from unweave.wrapper.select import Select
+from unweave.wrapper.steps import Find
 
+_LABEL_TAG = re.compile(r"(?:th|dt|label|h[2-6])\b")
 _MENTIONS = 14
 _MOST_TRIED = 2500
 _MOST_EFFORT = 40_000
@@ -42,7 +48,7 @@ class Search:
     others: Sequence[Start]
 
     def __post_init__(self) -> None:
-        self.judge = Judge(self.field)
+        self.judge = Judge(self.field, self.path)
 
     def ranked(self, samples: Sequence[Sample]) -> list[Tried]:
         """The plausible rules, best first. If the first example's mentions give no flawless one, a miss seeds more."""
@@ -94,8 +100,18 @@ class Search:
                 attempt.errors += costs.MISS * weight * (0.2 + 0.8 * len(outcome.missed) / len(sample.wanted))
             if attempt.cost + attempt.errors > bound:
                 return None
-        gives = any(o.found and not o.wrong and not s.optional for s, o in zip(samples, attempt.outcomes))
-        return attempt if gives else None
+        served = sum(bool(o.found) and not o.wrong and not s.optional for s, o in zip(samples, attempt.outcomes))
+        unconfirmed = served == 1 and sum(bool(sample.wanted) for sample in samples) > 1
+        return attempt if served and not (unconfirmed and self._may_remember(attempt.rule)) else None
+
+    def _may_remember(self, rule: Rule) -> bool:
+        """Whether a rule holds words that could be one page's data. Only a second page can show that they are not."""
+        if not isinstance(rule, Select):
+            return False
+        labels = [step.label for step in rule.find if isinstance(step, Find) and not _LABEL_TAG.match(step.css)]
+        texts = [*labels, *((rule.cut.after, rule.cut.before) if rule.cut else ())]
+        doubtful = (text for text in texts if not is_label(text) and not self.namer.affinity(text))
+        return any(len(word) > 2 and not word.islower() for text in doubtful for word in WORD.findall(text))
 
     def _cheapest_first(self, seed: Sample, wanted: Wanted) -> Iterator[tuple[float, Rule, Mention]]:
         """Candidates in order of cost. A mention's are made only once it could be the cheapest."""
@@ -124,7 +140,7 @@ class Search:
         return sorted(ranked[:_MENTIONS], key=lambda pair: pair[0])
 
     def _weigh_elsewhere(self, tried: list[Tried], samples: Sequence[Sample]) -> list[Tried]:
-        known = list({mention.text for outcome in tried[0].outcomes for mention in outcome.found[:5]}) if tried else []
+        known = [mention.text for outcome in tried[0].outcomes for mention in outcome.found[:5]] if tried else []
         best, weighed = float("inf"), []
         for attempt in tried[:60]:
             if attempt.cost > best + 1.0:

@@ -6,6 +6,7 @@ from typing import Any
 
 from msgspec.structs import replace
 
+from unweave.labels import FieldPath
 from unweave.learners.selector import costs
 from unweave.learners.selector.likeness import Extras, Likeness
 from unweave.learners.selector.samples import Sample, Start, Wanted
@@ -16,7 +17,7 @@ from unweave.page.text import fold
 from unweave.wrapper.field import Field, Match, Rule
 from unweave.wrapper.select import Select
 from unweave.wrapper.shape import shape_distance
-from unweave.wrapper.steps import Steps
+from unweave.wrapper.steps import Steps, take_step
 
 _LOOKED_AT = 4  # matches of a single value's rule, to see whether the first has rivals
 
@@ -39,8 +40,8 @@ class Outcome:
 class Judge:
     """Runs rules for one field. Many locators lead to the same places, so each such result is judged once."""
 
-    def __init__(self, field: Field) -> None:
-        self.field = field
+    def __init__(self, field: Field, path: FieldPath) -> None:
+        self.field, self.path = field, path
         self._as_list = replace(field, many=True)
         self._outcomes: dict[Any, Outcome] = {}
         self._texts: dict[Any, dict[Any, str]] = {}
@@ -63,8 +64,7 @@ class Judge:
             return (sample.scope,)
         if (steps, sample.scope) not in self._places:
             starts = self._locate(steps[:-1], sample)
-            found = (place for start in starts for place in steps[-1].apply(sample.page, start))
-            self._places[steps, sample.scope] = tuple(dict.fromkeys(found))
+            self._places[steps, sample.scope] = tuple(take_step(steps[-1], sample.page, starts))
         return self._places[steps, sample.scope]
 
     def _read(self, rule: Select, page: Page, places: Sequence[Any]) -> list[Match]:
@@ -86,7 +86,7 @@ class Judge:
         if not found:
             return Outcome([] if sample.optional else sample.wanted)
         place = sample.page.view(Outline).place
-        if sample.rejected and any(place(mention) in sample.rejected for mention in found):
+        if sample.rejected and any(sample.lesson.rejects(self.path, mention) for mention in found):
             return Outcome(sample.wanted, wrong=True, found=found)
         if not sample.wanted:
             return Outcome(wrong=not sample.optional, found=found)
@@ -113,10 +113,14 @@ class Judge:
                 missed.append(wanted)
         others = [found[n] for key, numbers in waiting.items() if key not in sample.covered for n in numbers]
         extras = sample.page.view(Likeness).extras([found[n] for n in taken], others, rows=False)
-        repeats = {fold(mention.text) for mention in others} & {fold(found[n].text) for n in taken}
-        if len(repeats) == len(taken) > 1:  # a second copy of the list, not more of it
+        if len(taken) > 1 and {fold(mention.text) for mention in others} == {
+            fold(found[n].text) for n in taken
+        }:  # a second copy of the list, not more of it
             extras = Extras(len(taken), 0, len(others), 1)
-        wrong = not taken or (sample.complete and bool(others))
+        if _repeats_a_place(found, sample.page):
+            extras = Extras(len(taken), 0, len(others), 1)
+        swamped = extras.unlike > extras.alike and extras.unlike > 2 * len(sample.wanted) + 5
+        wrong = not taken or swamped or (sample.complete and bool(others))
         return Outcome(missed, wrong, 0.5 * (taken != sorted(taken)), extras, found)
 
     def cost_elsewhere(self, rule: Rule, others: Sequence[Start], known: list[str]) -> float:
@@ -127,8 +131,17 @@ class Judge:
         if values:
             unlike = sum(min(shape_distance(value, example) for example in known) > 0.5 for value in values)
             cost += costs.UNLIKE_ELSEWHERE * unlike / len(others)
-            cost += costs.CONSTANT_ELSEWHERE * (len({*values, *known}) == 1)
+            cost += costs.CONSTANT_ELSEWHERE * min(len(values), 4) * (len({*values, *known}) == 1)
         return cost
+
+
+def _repeats_a_place(found: list[Mention], page: Page) -> bool:
+    """Matches that nest in each other give the same text twice."""
+    if len({mention.node for mention in found}) < 2 or not found[0].in_text:
+        return False
+    outline = page.view(Outline)
+    first = outline.place(found[0])
+    return any(outline.place(other) == first for other in found[1:] if other.text == found[0].text)
 
 
 def _index_at(places: list[Any], place: Any) -> int | None:

@@ -178,7 +178,7 @@ class Code:
         else:
             holders = self._locator(rule.find, scope)
             start = self._call("json_in", f'place.attrib.get({literal(rule.attribute)}, "") for place in {holders}')
-        return self._call("walk", start, *map(literal, rule.path))
+        return self._call("first_document" if document and not rule.every else "walk", start, *map(literal, rule.path))
 
     def _call(self, function: str, /, *arguments: str, **options: Any) -> str:
         self._called.add(function)

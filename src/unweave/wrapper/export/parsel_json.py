@@ -75,8 +75,8 @@ def walk(places: Iterable[tuple[Any, Any]], *keys: Any) -> Iterator[tuple[Any, A
                 named is not None and not rest and key in ("@value", "text", "name", "url", "contentUrl")
             ):
                 yield data, named
-        elif isinstance(key, tuple):
-            found = [data] if scalar(data.get(key[0])) == key[1] else []
+        elif isinstance(key, tuple) and scalar(data.get(key[0])) == key[1]:
+            found = [data]
         elif key == "*" or key in data:
             found = list(data.values()) if key == "*" else [data[key]]
         elif named is not None and "itemListElement" in data:
@@ -85,6 +85,11 @@ def walk(places: Iterable[tuple[Any, Any]], *keys: Any) -> Iterator[tuple[Any, A
             yield data, named
         if found:
             yield from walk([(value, named) for value in found], *rest)
+
+
+def first_document(documents: Iterable[tuple[Any, Any]], *keys: Any) -> list[tuple[Any, Any]]:
+    """What the path gives in the first document in which it leads somewhere."""
+    return next(filter(None, (list(walk([document], *keys)) for document in documents)), [])
 
 
 def json_text(places: Iterable[tuple[Any, Any]], link: bool = False) -> Iterator[str]:

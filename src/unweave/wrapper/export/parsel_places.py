@@ -89,9 +89,10 @@ def nodes_before(element: Any) -> Iterator[Any]:
 
 def following(places: Iterable[Any], until: str = "") -> list[Any]:
     """The text and elements after each place, up to one that matches `until`."""
-    found = []
+    found, places = [], list(places)
+    starts = set(map(element_of, places))
     for place in places:
-        nodes = list(takewhile(lambda node: not matches(node, until), nodes_after(element_of(place))))
+        nodes = list(takewhile(lambda n: n not in starts and not matches(n, until), nodes_after(element_of(place))))
         ends_in_text = isinstance(place, Run) and isinstance(place.nodes[-1], str)
         found.append(Run(nodes[ends_in_text:] or [""], element_of(place)))
     return found

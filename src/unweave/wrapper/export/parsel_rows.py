@@ -59,7 +59,8 @@ def grid(table: Any) -> tuple[dict[Any, dict[int, Any]], dict[str, int]]:
     for row, line in cells.items():
         if row.getparent().tag != "thead" and any(c.tag != "th" and lines(selected(c)) for c in line.values()):
             break
-        header = line if len(set(line.values())) > 1 else header
+        if len(set(line.values())) > 1:
+            header, cells[row] = line, {}
     return cells, {label_key(lines(selected(header[index]))): index for index in sorted(header, reverse=True)}
 
 

@@ -40,7 +40,7 @@ def is_unseen(element: Any) -> bool:
 def visible(places: Iterable[Any]) -> Iterator[Any]:
     for place in places:
         element = place.root if hasattr(place, "root") else place.anchor.getparent()
-        if not any(map(is_unseen, [element, *element.iterancestors()])):
+        if not any(is_unseen(one) for one in (element, *element.iterancestors()) if one.tag not in ("body", "html")):
             yield place
 
 

@@ -1,0 +1,86 @@
+"""Parsing only the start of a page never changes a record."""
+
+import random
+
+from shop import page
+
+import unweave
+
+STYLE = f"<style>{'p { margin: 0 } ' * 400}</style>"
+PARTS = [
+    '<h1 class="name">Pan</h1>',
+    '<p class="facts"><b>Maker:</b> Holt<br><b>Size:</b> M</p>',
+    '<ul class="uses"><li>Fry</li><li>Sear</li></ul>',
+    '<div class="offer"><i>Web</i> <span class="cost">$4</span></div><div class="offer"><i>Shop</i> '
+    '<span class="cost">$5</span></div>',
+    '<a class="manual" href="/pan.pdf">Manual</a>',
+    '<section class="reviews"><h2>Reviews</h2></section>',
+    '<section class="similar">' + "<p>Another thing that you may like.</p>" * 60 + "</section>",
+]
+RECORD = {
+    "name": "Pan",
+    "maker": "Holt",
+    "uses": ["Fry", "Sear"],
+    "offers": [{"where": "Web", "cost": "$4"}, {"where": "Shop", "cost": "$5"}],
+    "manual": "https://quay.example/pan.pdf",
+}
+AROUND = [
+    *("<!--{}-->", "<script>{}</script>", "<textarea>{}</textarea>", "<template>{}</template>", "<div hidden>{}</div>"),
+    *("<table>{}</table>", "<table><tr><td>{}</td></tr></table>", "<svg>{}</svg>", "<select>{}</select>", "<b>{}</b>"),
+    *("<p title='{}'>", "<noscript>{}</noscript>", "<a>{}", '<ul class="uses">{}</ul>', '<div class="offer">{}</div>'),
+]
+STRAYS = [
+    *("</div>", "</ul>", "</b>", "</a>", "</main>", "</body>", "<table>", "</table>", "<b>", "<!--", "-->", "<script>"),
+    *(
+        "<li>Boil</li>",
+        "<body hidden>",
+        '<base href="https://far.example/">',
+        "<b>Maker:</b> Vale",
+        STYLE,
+        "<frameset>",
+    ),
+]
+
+
+def build(parts):
+    return page("".join(parts), STYLE + '<link rel="canonical" href="https://quay.example/pan">').markup
+
+
+def disturbed(chooser):
+    parts = list(PARTS)
+    for _ in range(chooser.randint(1, 4)):
+        at, to, change = chooser.randrange(len(parts)), chooser.randrange(len(parts) + 1), chooser.randrange(6)
+        if change == 0:
+            parts.insert(to, parts.pop(at))
+        elif change == 1:
+            parts.insert(to, parts[at].replace("Pan", "Pot").replace("Fry", "Stew").replace("$4", "$9"))
+        elif change == 2:
+            parts[at] = chooser.choice(AROUND).format(parts[at])
+        elif change == 3:
+            parts.insert(to, chooser.choice(AROUND).format(parts[at]))
+        elif change == 4:
+            parts.insert(to, chooser.choice(STRAYS))
+        else:
+            parts[at] = parts[at][: chooser.choice([0, parts[at].rfind("<")])]
+    return build(parts)
+
+
+WRAPPER = unweave.learn([unweave.Example(build(PARTS), RECORD)])
+
+
+def test_an_ordinary_page_is_not_parsed_whole():
+    fresh = unweave.Page(build(PARTS))
+    assert WRAPPER.extract(fresh) == RECORD
+    assert not fresh.is_parsed
+
+
+def test_moved_repeated_and_hidden_landmarks_give_the_whole_pages_record():
+    chooser, short = random.Random(0), 0
+    for _ in range(3000):
+        markup = disturbed(chooser)
+        skimmed = unweave.Page(markup)
+        assert WRAPPER.extract(skimmed, force=True) == WRAPPER.read(markup, force=True).record, markup.replace(
+            STYLE, ""
+        )
+        short += not skimmed.is_parsed
+    assert 600 < short < 2400  # both ways were taken often
