@@ -164,3 +164,13 @@ def test_a_value_is_cut_out_of_the_templates_words():
     pages = [Page(f"<h1>{tea}</h1><p class='from'>Grown in {land}</p>") for tea, land in teas.items()]
     wrapper = unweave.learn_from_knowledge(pages, [{"name": tea, "origin": teas[tea]} for tea in list(teas)[:3]])
     assert wrapper.extract(pages[3]) == {"name": "Ruby Oolong", "origin": "Taiwan"}
+
+
+def test_a_name_links_though_one_side_has_a_subtitle():
+    records = [
+        {"name": "Field Notes: A Year Outdoors", "by": "Ann Lee-Smith"},
+        {"name": "Salt Roads", "by": "Bo Ekdahl"},
+    ]
+    markups = ["<h1>Field Notes</h1>Ann Lee-Smith", "<h1>Salt Roads Revised</h1>Bo Ekdahl", "<h1>Field Notes</h1>Cy"]
+    links = link_pages([Page(markup) for markup in markups], from_records(records))
+    assert [(link.page.markup, link.entity.record) for link in links] == list(zip(markups, records))

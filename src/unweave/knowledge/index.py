@@ -1,5 +1,6 @@
 """Looking subjects up by name, by address and by their rarer values."""
 
+import re
 from collections import Counter, defaultdict
 from math import log
 
@@ -8,6 +9,7 @@ from unweave.knowledge.model import Entity, Knowledge
 
 _MOST_HOLDERS = 3  # a value that more entities share does not point at one
 _SHORTEST_CLUE = 5
+_START = re.compile(r"[^:,|]{6,80}?(?=[:,] | [-–|] | with )")
 MOST_NAMESAKES = 200
 
 
@@ -21,6 +23,8 @@ class Index:
     def __init__(self, knowledge: Knowledge) -> None:
         self.knowledge = knowledge
         self.by_name: dict[str, list[Entity]] = defaultdict(list)
+        self.by_start: dict[str, list[Entity]] = defaultdict(list)
+        """By what a name has before its subtitle or its list of features."""
         self.by_value: dict[str, list[Entity]] = defaultdict(list)
         self.by_address: dict[str, list[Entity]] = defaultdict(list)
         self._holders: Counter[str] = Counter()
@@ -28,6 +32,8 @@ class Index:
         for entity in knowledge.subjects:
             for key in {key for name in entity.names for key in keys_of(name)}:
                 self.by_name[key].append(entity)
+            if entity.names and (start := _START.match(entity.names[0])):
+                self.by_start[key_of(start[0])].append(entity)
             for url in (entity.id, *entity.urls):
                 self.by_address[address_key(url)].append(entity)
             for key in {self.key(knowledge.shown(value)) for values in entity.facts.values() for value in values}:

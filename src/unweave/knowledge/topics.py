@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from urllib.parse import unquote
 
-from unweave.knowledge.index import Index
+from unweave.knowledge.index import MOST_NAMESAKES, Index
 from unweave.knowledge.keys import key_of, keys_of
 from unweave.knowledge.model import Entity
 from unweave.page.page import Page
@@ -77,7 +77,8 @@ class Glance:
 
 def _keys(passage: Passage) -> dict[str, float]:
     text, keys = passage.text, dict[str, float]()
-    if _headline(passage) == 1 and len(words := text.split()) <= _MOST_HEADLINE_WORDS:
+    if _headline(passage) == 1:
+        words = text.split()[:_MOST_HEADLINE_WORDS]
         runs = (words[first:last] for first in range(len(words)) for last in range(first + 2, len(words) + 1))
         keys |= {key_of(" ".join(run)): _WORDS for run in runs}
     keys |= {key: _PART for start, end in parts_of(text)[1:] for key in keys_of(text[start:end])}
@@ -100,6 +101,11 @@ def topics_of(page: Page, index: Index) -> list[Topic]:
         topic.identified |= not by_name and len(index.holding(key)) == 1 and _is_code(key)
         if by_name or not entity.names:
             _weigh(topic, glance.seen[key], passages, in_address=len(key) > 3 and key in slug)
+    for key, sightings in glance.seen.items():
+        for entity in index.by_start.get(key, [])[:MOST_NAMESAKES]:
+            partial = [Sighting(seen.passage, _WORDS) for seen in sightings if seen.strength == _WHOLE]
+            if any(_headline(seen.passage) for seen in partial):
+                _weigh(topics.setdefault(entity, Topic(entity)), partial, passages, in_address=False)
     for topic in topics.values():
         topic.support, topic.share = glance.support(topic.entity, index)
     return sorted(topics.values(), key=lambda topic: (-topic.score, topic.entity.id))
