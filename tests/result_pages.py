@@ -18,8 +18,6 @@ OTHER_BOOKS = [
 TITLES, AUTHORS, PRICES, DATES = map(list, zip(*BOOKS))
 SECTIONS = ("home", "new", "offers", "gifts", "help", "shops")
 MENU = "".join(f'<li><a href="/{word}">{word.title()}</a></li>' for word in SECTIONS)
-    f'<li><a href="/{word}">{word.title()}</a></li>' for word in ["home", "new", "offers", "gifts", "help", "shops"]
-)
 
 
 def page(content, title="Shop", url=None):

@@ -28,7 +28,7 @@ def test_a_table_header_beats_common_knowledge(header):
     assert name_of(DATES, table) == ("out_since", "table header")
 
 
-FINCHES = [f"{first} Finch" for first in ("Ada", "Bo", "Cy", "Di", "Ed", "Flo")]
+FINCHES = [f"Finch, {initial}." for initial in "ABCDEF"]
 
 
 @pytest.mark.parametrize(
@@ -54,7 +54,7 @@ def test_a_field_names_the_column_that_holds_its_values():
     [
         ("<dl><dt>Shelf mark:</dt><dd>{}</dd></dl>", CODES, ("shelf_mark", "frequency")),
         ("<p>Shelf mark: {}</p>", CODES, ("shelf_mark", "prefix and suffix")),
-        ("<p>by {}</p>", AUTHORS, ("author", "prefix and suffix")),
+        ("<p>by {}</p>", CODES, ("author", "prefix and suffix")),
         ("<p>{}</p>", [f"{n} loans" for n in range(2, 8)], ("loans", "prefix and suffix")),
         ("<p>{}</p>", PRICES, ("price", "common knowledge")),
         ("<p>{}</p>", [f"{code}@shop.example" for code in CODES], ("email", "common knowledge")),

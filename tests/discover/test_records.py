@@ -94,3 +94,10 @@ def test_an_empty_shell_is_named_as_one():
 def test_pages_must_be_given(pages):
     with pytest.raises(unweave.InputError, match="Give"):
         unweave.discover(pages)
+
+
+def test_deep_nesting_around_and_inside_records_does_no_harm():
+    around = page("<div>" * 480 + each(CARD))
+    inside = page(each(f"<section><h3>{{t}}</h3>{'<div>' * 450}{{p}}{'</div>' * 450}</section>"))
+    assert columns(around)["price"] == PRICES
+    assert columns(inside)["title"] == TITLES

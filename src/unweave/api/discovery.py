@@ -28,6 +28,7 @@ from unweave.wrapper.wrapper import Notice, Wrapper
 
 MOST_PAGES = 8
 """Of more, an even sample is studied."""
+_RIVAL_SCORE = 0.1  # of the chosen list's, for another to be worth a mention
 _METHOD = {"method": "alignment"}
 
 Query = str | Mapping[str, str]
@@ -131,7 +132,9 @@ def _page_fields(survey: Survey, form: list[FormField], schema: Schema) -> list[
 def _notices(survey: Survey, found: RecordList) -> list[Notice]:
     numbered = ((number, each) for number, each in enumerate(survey.lists, 1) if each is not found)
     rivals = (
-        _described(number, each) for number, each in numbered if not each.in_frame and each.score > 0.1 * found.score
+        _described(number, each)
+        for number, each in numbered
+        if not each.in_frame and each.score > _RIVAL_SCORE * found.score
     )
     return [
         Notice(ROWS, f'there is also list {each.number}, of {each.rows} rows such as "{each.sample}". --pick takes it.')

@@ -22,7 +22,9 @@ from unweave.wrapper.select import Select
 from unweave.wrapper.steps import Find, Steps, locate
 
 _SEEDS = 3
-_TRIED_A_SEED = 150
+_PROPOSED_A_SEED = 1500
+_TRIED_A_SEED = 100
+_TRIED_A_CUT = 15
 _ERRORS = 60.0  # the cost of being wrong in every filled case
 _WRONG, _MISSED, _NEARLY = 1.3, 1.0, 0.25
 _MOST_WRONG = 0.25
@@ -46,6 +48,19 @@ class Case:
 
 
 def learn_column(field: Field, cases: Sequence[Case]) -> tuple[Rule, ...]:
+    """If no cut gives values that are most of their texts, the whole texts are better than nothing."""
+    if rules := _learn(field, cases):
+        return rules
+    uncut = [Case(case.page, case.scope, [_uncut(case.page, each) for each in case.wanted]) for case in cases]
+    return _learn(field, uncut) if any(a.keys != b.keys for a, b in zip(cases, uncut)) else ()
+
+
+def _uncut(page: Page, mention: Mention) -> Mention:
+    text = whole_text(page, mention).replace("\n", " ") if mention.span else mention.text
+    return Mention(text, mention.node) if mention.span and len(mention.text) > 0.6 * len(text) else mention
+
+
+def _learn(field: Field, cases: Sequence[Case]) -> tuple[Rule, ...]:
     """No rules if even the best gives wrong values too often. Later rules fill what earlier ones leave empty."""
     search, rules, waiting = _Search(field, cases), list[Select](), list(cases)
     filled = sum(bool(case.wanted) for case in cases)
@@ -65,7 +80,7 @@ def learn_column(field: Field, cases: Sequence[Case]) -> tuple[Rule, ...]:
 
 class _Search:
     def __init__(self, field: Field, cases: Sequence[Case]) -> None:
-        self._field, self._cases = field, cases
+        self._field, self._filled = field, [case for case in cases if case.wanted]
         texts = [mention.text for case in cases for mention in case.wanted]
         self._namer = Namer(field.name, texts, set(map(fold, texts)), several_pages=True)
         self._places: dict[tuple[Steps, Case], tuple[Scope, ...]] = {}
@@ -105,7 +120,7 @@ class _Search:
         if not values:
             return _MISSED
         shorter, longer = sorted(("".join(values), "".join(case.keys)), key=len)
-        if self._field.many and case.keys and (set(values) < set(case.keys) or set(case.keys) < set(values)):
+        if set(values) < set(case.keys):
             return _MISSED / 2
         return _NEARLY if shorter in longer and len(shorter) >= 0.8 * len(longer) else _WRONG
 
@@ -121,18 +136,17 @@ class _Search:
             self._values[key] = [fold(match.mention.text) for match in rule.read(case.page, places, self._field.many)]
         return self._values[key]
 
-    def _candidates(self, seed: Case) -> list[tuple[float, Select]]:
-        found = sorted(self._proposals(seed), key=lambda pair: pair[0])
-        # Several rules for each way of reading, lest the locators of one crowd out the others.
+    def _candidates(self, seed: Case) -> Iterator[tuple[float, Select]]:
+        """The rules that are right for the seed, cheapest first. No one way of reading crowds out the others."""
         readings: Counter[object] = Counter()
-        kept = []
-        for cost, rule in found:
-            readings[rule.cut, rule.skip, rule.joints] += 1
-            if readings[rule.cut, rule.skip, rule.joints] <= (
-                _TRIED_A_SEED if len(readings) == 1 else 15
-            ) and self._is_general(rule):
-                kept.append((cost, rule))
-        return kept[: 2 * _TRIED_A_SEED]
+        for cost, rule in sorted(self._proposals(seed), key=lambda pair: pair[0])[:_PROPOSED_A_SEED]:
+            reading = (rule.cut, rule.skip, rule.joints)
+            if readings[reading] < (_TRIED_A_CUT if rule.cut else _TRIED_A_SEED):
+                if self.error(rule, seed) <= _NEARLY and self._is_general(rule):
+                    readings[reading] += 1
+                    yield cost, rule
+                if readings.total() == 2 * _TRIED_A_SEED:
+                    return
 
     def _proposals(self, seed: Case) -> Iterator[tuple[float, Select]]:
         proposer = Proposer(self._namer, seed.page, seed.scope, self._field.many)
@@ -170,18 +184,23 @@ class _Search:
                         return
 
     def _is_general(self, rule: Select) -> bool:
-        """A rule may go by the template's words, but not by one of the column's own values."""
-        labels = (step.label for step in rule.find if isinstance(step, Find) and step.label)
-        marks = (rule.cut.after, rule.cut.before) if rule.cut else ()
-        return not any(map(self._is_value, labels)) and all(map(self._is_template, marks))
-
-    def _is_template(self, mark: str) -> bool:
-        """Words around a value are the template's if they end in a colon, or if many records have them."""
-        if mark not in self._marks:
-            holders = (fold(mark) in case.page.view(Outline).key(case.scope) for case in self._cases if case.wanted)
-            plain = mark.rstrip().endswith(":") or not any(map(str.isalnum, mark))
-            self._marks[mark] = plain or (not any(map(str.isdigit, mark)) and sum(holders) >= min(3, len(self._cases)))
-        return self._marks[mark]
+        """A rule may go by the template's words, but not by a value or by a highlighted query word."""
+        labelled = [step for step in rule.find if isinstance(step, Find) and step.label]
+        if any(self._is_value(step.label) for step in labelled if not step.label.endswith(":")):
+            return False
+        return rule.cut is None or all(map(self._is_template, (rule.cut.after, rule.cut.before)))
 
     def _is_value(self, label: str) -> bool:
-        return not label.endswith(":") and any(label_key(label) in map(label_key, case.keys) for case in self._cases)
+        """A label that the values themselves hold is none, be it a whole value or a word in most of them."""
+        key = label_key(label)
+        holding = [case for case in self._filled if any(key in value for value in case.keys)]
+        return 3 * len(holding) > len(self._filled) or any(key in map(label_key, case.keys) for case in holding)
+
+    def _is_template(self, mark: str) -> bool:
+        """Words around a value are the template's if they end in a colon, or if most records have them."""
+        if mark.rstrip().endswith(":") or not any(map(str.isalnum, mark)):
+            return True
+        if mark not in self._marks:
+            holders = sum(fold(mark) in case.page.view(Outline).key(case.scope) for case in self._filled)
+            self._marks[mark] = not any(map(str.isdigit, mark)) and holders >= 0.6 * len(self._filled)
+        return self._marks[mark]

@@ -19,7 +19,8 @@ from unweave.wrapper.steps import Find
 
 Row = tuple[Lesson, RowPath]
 
-_MOST_SOURCES = 250
+_ROWS_TRIED = 40_000  # by all candidates together
+_LEAST_SOURCES = 100
 _MOST_JOINED = 3
 _MISSED = 60.0
 _ANY_EXTRA = 3.0  # a header row matters, however long the table
@@ -61,7 +62,9 @@ def _best(namer: Namer, wanted: dict[Row, Scope], allowed: dict[Row, Scope]) -> 
         for cost, source in _sources(namer, lesson.page, scope):
             sources[source] = min(cost, sources.get(source, cost))
     best: _Tried | None = None
-    for source, cost in sorted(sources.items(), key=lambda pair: pair[1])[:_MOST_SOURCES]:
+    for source, cost in sorted(sources.items(), key=lambda pair: pair[1])[
+        : max(_LEAST_SOURCES, _ROWS_TRIED // len(allowed))
+    ]:
         if best and cost >= best.cost:
             break
         tried = _try(source, cost, wanted, allowed)

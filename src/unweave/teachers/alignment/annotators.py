@@ -55,7 +55,11 @@ def query(column: Column, evidence: Evidence) -> Proposals:
         if terms and column in rivals and _hits(column, terms) >= 0.5 * len(column.cells):
             best = max(rivals, key=lambda rival: _hits(rival, terms))
             if best is column and (field.name != KEYWORDS or not column.many):
-                yield ("keywords", "title") if field.name == KEYWORDS else ("field", field.name)
+                yield (
+                    ("keywords", "title")
+                    if field.name == KEYWORDS
+                    else ("field" if field.controls else "given", field.name)
+                )
 
 
 def _hits(column: Column, terms: set[str]) -> int:

@@ -32,6 +32,10 @@ _PATTERNS = {
     "format": r"(?i)(?:mass market )?paperback|hard(?:cover|back)|e-?book|audiobook|pdf|docx?|pptx?|xlsx?|dvd|vinyl",
     "type": r"(?i)(?:[a-z]+ ){0,2}(?:article|video|news|feature|blog|post|book|review|gallery|podcast|report)s?",
 }
+_PERSON = re.compile(
+    r"(?:(?:Mrs?|Ms|Dr)\.? )?[A-Z][a-zà-ÿ]+(?: [A-Z]\.){0,2} [A-Z][A-Za-zà-ÿ'-]+(?:,? (?:[A-Z]h?\.){2,3})*"
+)
+_SENTENCE = re.compile(r"(?s)(?=.* [a-z]+ )(?:\S+\s){4}.+")
 _COMPILED = {name: re.compile(pattern) for name, pattern in _PATTERNS.items()}
 
 
@@ -42,17 +46,28 @@ def common_knowledge(column: Column, evidence: Evidence) -> Proposals:
         yield "pattern", "old_price"
     elif name := _NAMED_KINDS.get(column.value_kind) or pattern_name(column):
         yield "pattern", name
-    elif column is evidence.title:
+    elif evidence.is_title(column):
         yield "title", "title"
     elif column.length > 0.7 * PROSE and not column.is_piece:
         yield "prose", "description"
     elif name := shared(map(_kind_within, column.texts[:UNITS_READ]), 0.6):
         yield "part", name
+    elif _mostly(column, _PERSON):
+        yield "person", "author"
+    elif _mostly(column, _SENTENCE) and len(set(column.texts)) > 0.8 * len(column.cells):
+        yield "sentences", "description"
     elif column.value_kind == TEXT and column.length < 30 and 2 * len(set(column.texts)) <= len(column.cells):
         seldom = 2 * len(column.cells) < max(len(other.cells) for other in evidence.columns)
         several = 2 * sum(bool(unit.more) for unit in column.units) > len(column.cells)
         if not any(map(str.isdigit, column.first.text)):
             yield "few values", "tags" if several else "label" if seldom else "category"
+
+
+def _mostly(column: Column, pattern: re.Pattern[str]) -> bool:
+    texts = list(dict.fromkeys(column.texts))[:UNITS_READ]
+    return len(texts) > 4 and sum(bool(pattern.fullmatch(text[:_LONGEST_MATCHED])) for text in texts) >= 0.7 * len(
+        texts
+    )
 
 
 def pattern_name(column: Column) -> str:

@@ -45,8 +45,16 @@ class Evidence:
         plain = [
             c for c in self.columns if c.kind == "text" and c.value_kind in (TEXT, "") and not (c.many or c.prefix)
         ]
+        plain = [column for column in plain if not column.before.lower().endswith((":", "by"))]
         best = max(plain, key=lambda column: round(self._prominence(column), 1), default=None)
         return best if best and self._prominence(best) >= 0.8 else None
+
+    def is_title(self, column: Column) -> bool:
+        """Records of another sort have their titles in a column of their own."""
+        if column is self.title or self.title is None:
+            return column is self.title
+        stands_out = column.inside("a", *HEADINGS) and len(set(column.texts)) > 0.8 * len(column.cells)
+        return stands_out and self.title.cells.keys().isdisjoint(column.cells)
 
     def own_boxes(self, unit: Unit) -> list[Box]:
         """The elements around a unit that hold no other column's, innermost first."""

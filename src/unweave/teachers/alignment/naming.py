@@ -15,31 +15,36 @@ from unweave.teachers.alignment.schema import Schema
 from unweave.teachers.alignment.words import as_name, singular
 
 SUCCESS_RATES = {
-    ("table header", "header"): 0.95,
-    ("query", "field"): 0.8,
-    ("query", "keywords"): 0.7,
-    ("schema value", "values"): 0.8,
-    ("frequency", "label"): 0.92,
-    ("frequency", "text before"): 0.4,
-    ("frequency", "text after"): 0.7,
-    ("prefix and suffix", "prefix"): 0.92,
-    ("prefix and suffix", "suffix"): 0.9,
-    ("common knowledge", "pattern"): 0.9,
-    ("common knowledge", "title"): 0.9,
-    ("common knowledge", "prose"): 0.85,
-    ("common knowledge", "part"): 0.7,
-    ("common knowledge", "few values"): 0.5,
-    ("markup", "tag"): 0.8,
-    ("markup", "link path"): 0.85,
-    ("markup", "itemprop"): 0.9,
-    ("markup", "aria-label"): 0.7,
-    ("markup", "json-ld"): 0.8,
-    ("markup", "known class"): 0.85,
-    ("markup", "outer class"): 0.7,
-    ("markup", "other class"): 0.4,
+    ("table header", "header"): 0.99,  # 0 of 0
+    ("query", "given"): 0.95,  # 0 of 0
+    ("query", "field"): 0.61,  # 0 of 2
+    ("query", "keywords"): 0.86,  # 6 of 6
+    ("schema value", "values"): 0.75,  # 4 of 5
+    ("frequency", "label"): 0.98,  # 9 of 9
+    ("frequency", "text before"): 0.50,  # 1 of 4
+    ("frequency", "text after"): 0.75,  # 1 of 1
+    ("prefix and suffix", "prefix"): 0.99,  # 12 of 12
+    ("prefix and suffix", "suffix"): 0.81,  # 3 of 3
+    ("common knowledge", "pattern"): 0.95,  # 46 of 47
+    ("common knowledge", "title"): 0.96,  # 34 of 34
+    ("common knowledge", "prose"): 0.95,  # 23 of 23
+    ("common knowledge", "part"): 0.79,  # 2 of 2
+    ("common knowledge", "person"): 0.77,  # 6 of 6
+    ("common knowledge", "sentences"): 0.70,  # 0 of 0
+    ("common knowledge", "few values"): 0.44,  # 10 of 26
+    ("markup", "tag"): 0.85,  # 5 of 5
+    ("markup", "link path"): 0.81,  # 3 of 3
+    ("markup", "itemprop"): 0.88,  # 8 of 9
+    ("markup", "aria-label"): 0.70,  # 0 of 0
+    ("markup", "json-ld"): 0.80,  # 0 of 0
+    ("markup", "known class"): 0.86,  # 50 of 57
+    ("markup", "outer class"): 0.88,  # 22 of 24
+    ("markup", "other class"): 0.21,  # 4 of 31
 }
-"""How often a proposal was worth keeping, by annotator and cue. Measured by benchmarks/discovery_names.py."""
+"""How often a proposal is worth keeping, by annotator and cue. From benchmarks/discovery_fit.py, with its counts."""
 _LEAST_PROBABILITY = 0.3
+_LEAST_NUMBERED = 0.4
+_LEAST_FILL_UNNAMED = 0.2
 _NUMBERED = 0.55  # what a name is still worth if another column has it, so that it needs a number
 
 
@@ -65,15 +70,16 @@ def name_columns(evidence: Evidence, schema: Schema, reserved: tuple[str, ...] =
     fullest = max(len(column.cells) for column in evidence.columns)
     options.sort(key=lambda option: -option[0] - 0.1 * len(option[1].cells) / fullest)
     names = _Names(dict.fromkeys(reserved))
-    for _, column, name, annotators, may_number in options:
-        if not column.name and (may_number or names.is_open(name, column)):
+    for probability, column, name, annotators, may_number in options:
+        if not column.name and ((may_number and probability > _LEAST_NUMBERED) or names.is_open(name, column)):
             names.give(column, name, annotators)
     for column in evidence.columns:
-        if not column.name and column.kind == "text":
+        # What few records have and nothing explains is a scrap of some other text.
+        if not column.name and column.kind == "text" and len(column.cells) >= _LEAST_FILL_UNNAMED * fullest:
             names.give(
                 column, "details" if column.is_whole else "number" if column.value_kind == "number" else "text", ()
             )
-    for column in sorted((c for c in evidence.columns if not c.name), key=lambda c: _precedence(c, evidence)):
+    for column in sorted((c for c in evidence.columns if c.kind != "text"), key=lambda c: _precedence(c, evidence)):
         if name := _address_name(column, evidence, names):
             names.give(column, name, ("common knowledge",))
     return [column for column in evidence.columns if names.holders.get(column.name) is column]
@@ -128,7 +134,7 @@ def _within(link: Column, evidence: Evidence) -> list[Column]:
         )
         return 2 * sum(inside) > len(link.cells)
 
-    return [c for c in evidence.columns if c.kind == "text" and stands_in(c)] if link.kind == "link" else []
+    return [c for c in evidence.columns if c.kind == "text" and c.name and stands_in(c)] if link.kind == "link" else []
 
 
 def _address_name(column: Column, evidence: Evidence, names: _Names) -> str:

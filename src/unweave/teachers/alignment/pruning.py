@@ -17,9 +17,13 @@ _BUTTON = re.compile(r"(?i)(?<![a-z])(?:btn|button|cta)(?![a-z])")
 def is_template(column: Column) -> bool:
     """One text all the way down, but for a plural; or a few texts that each introduce a value."""
     texts = {label_key(item.text) for unit in column.units for item in (unit, *unit.more)}
-    introduces = sum(text.endswith((":", " by", " By")) for text in column.texts) >= 0.9 * len(column.cells)
-    few = 2 * len(texts) <= len(column.cells)
-    return len(texts) == 1 or column.is_constant or texts <= FUNCTION_WORDS or (introduces and few)
+    joining = sum(map(_joins, column.texts)) >= 0.8 * len(column.cells) and 2 * len(texts) <= len(column.cells)
+    return len(texts) == 1 or column.is_constant or joining
+
+
+def _joins(text: str) -> bool:
+    """Whether it leads on to a value, or only stands between two."""
+    return text.endswith(":") or text.split()[-1].lower() in FUNCTION_WORDS or not text.strip("&*+=~/,- ")
 
 
 def is_data(column: Column, rows: int) -> bool:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache, cached_property
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, takewhile
 from math import sqrt
 
 from unweave.page.dom import Node, Run, Scope
@@ -88,8 +88,8 @@ class Finder:
     def __init__(self, layout: Layout) -> None:
         self._layout = layout
         self.weights = _weights(layout)
-        self._total = sum(self.weights.values())
-        self.in_frame = cache(self._is_in_frame)
+        self._page_totals = [sum(map(self.weights.__getitem__, leaves)) for leaves in layout.leaves]
+        self._is_frame = cache(self._looks_like_frame)
 
     def lists(self) -> list[RecordList]:
         """The best first. None overlaps a better one."""
@@ -133,11 +133,12 @@ class Finder:
         score = sum(_score([contents[r] for r in same]) for _, same in groupby(records, key=lambda r: r.page))
         usual = [role for role, count in support.items() if count >= 0.5 * len(records)]
         fields = len(usual) + sum(0.5 for tag in ("a", "img") if _mostly_hold(records, tag))
-        in_frame = sum(self.in_frame(record.holder) for record in records) > 0.5 * len(records)
+        holders = Counter(record.holder for record in records)
+        in_frame = 2 * sum(count for holder, count in holders.items() if self.in_frame(holder)) > len(records)
         score *= min(1, 0.3 * max(fields, 1)) * min(1, on_a_page / 4) * (0.25 if in_frame else 1)
         if not score:
             return None
-        share = sum(sum(content.values()) for content in contents.values()) / self._total
+        share = sum(sum(content.values()) for content in contents.values()) / sum(self._page_totals)
         return RecordList(records, score, fields, in_frame, share)
 
     def _content(self, record: Record) -> dict[Role, float]:
@@ -149,22 +150,20 @@ class Finder:
             content[box.role] += self.weights[leaf]
         return content
 
-    def _is_in_frame(self, box: Box) -> bool:
-        if box.parent is None or box.tag in ("body", "main"):
-            return False
+    def in_frame(self, box: Box) -> bool:
+        """Whether it is, or stands in, a menu, a sidebar or the like."""
+        return any(map(self._is_frame, takewhile(lambda each: each.tag not in ("html", "body", "main"), box.line())))
+
+    def _looks_like_frame(self, box: Box) -> bool:
         if box.tag in _FRAME_TAGS or box.node.attr("role") in _FRAME_ROLES:
             return True
         # A wrapper of the whole page may be called "with-sidebar".
         named = _FRAME_WORDS.search(" ".join([*box.classes, box.node.attr("id") or ""]).lower())
-        if named and "h1" not in box.shape and not self._holds_most(box):
-            return True
-        return self.in_frame(box.parent)
+        return named is not None and "h1" not in box.shape and not self._holds_most(box)
 
     def _holds_most(self, box: Box) -> bool:
-        def weight(of: Box) -> float:
-            return sum(map(self.weights.__getitem__, self._layout.leaves_of(of)))
-
-        return weight(box) > max(0.85 * weight(self._layout.roots[box.page]), _LEAST_CONTENT)
+        weight = sum(map(self.weights.__getitem__, self._layout.leaves_of(box)))
+        return weight > max(0.85 * self._page_totals[box.page], _LEAST_CONTENT)
 
 
 def _continues(part: RecordList, whole: RecordList) -> bool:
@@ -203,13 +202,20 @@ def _weights(layout: Layout) -> dict[Leaf, float]:
         times.update((leaf.parent.role, leaf.text) for leaf in leaves)
         pages.update({leaf.text for leaf in leaves})
     everywhere = max(len(layout.pages), 2)
-    return {
+    weights = {
         leaf: min(len(leaf.text), 400)
         / times[leaf.parent.role, leaf.text]
         * (0.1 if pages[leaf.text] == everywhere else 1)
         for leaves in layout.leaves
         for leaf in leaves
     }
+    # Menus can hold more text than all the rest of a page.
+    menus = (
+        box for role in layout.roles for box in role.boxes if box.tag == "nav" or box.node.attr("role") == "navigation"
+    )
+    for leaf in {leaf for box in menus for leaf in layout.leaves_of(box)}:
+        weights[leaf] *= 0.2
+    return weights
 
 
 def _score(contents: list[dict[Role, float]]) -> float:

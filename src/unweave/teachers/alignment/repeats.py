@@ -32,8 +32,8 @@ def gather_lists(rows: list[list[Unit]]) -> list[list[Unit]]:
 
 def _place(unit: Unit) -> Hashable:
     """Items that state one property are of one list, though the first is styled apart."""
-    stated = tuple(name for box in unit.path[1:] if (name := box.node.attr("itemprop")))
-    return (stated, unit.box.tag) if stated else unit.box.role
+    stated = tuple(name for box in unit.path[1:][-2:] if (name := box.node.attr("itemprop")))
+    return (stated, unit.box.tag, unit.path[-3:][0].role) if stated else unit.box.role
 
 
 def _are_lists(lists: list[list[Unit]]) -> bool:

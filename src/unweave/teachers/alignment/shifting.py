@@ -39,7 +39,9 @@ def _clusters(similarity: Matrix, heads: Group, ends: list[int], alike: float) -
         among = similarity[units][:, units]
         np.fill_diagonal(among, 1)
         centre = int(np.where(among >= alike, among, 0).sum(axis=1).argmax())
-        core = units[among[centre] >= alike]
+        # The closer half of its like stand for the concept, lest look-alikes blur it.
+        like = among[centre] >= alike
+        core = units[among[centre] >= np.median(among[centre][like])]
         fit = similarity[core].mean(axis=0).tolist()
         cluster = {
             row: unit

@@ -38,7 +38,7 @@ class Similarities(NamedTuple):
     adjacency: Any
 
 
-WEIGHTS = Similarities(content=0.1, style=0.3, data_type=0.15, tag_path=0.35, adjacency=0.1)
+WEIGHTS = Similarities(content=0.1, style=0.3, data_type=0.2, tag_path=0.3, adjacency=0.1)
 """Fitted by benchmarks/discovery_fit.py."""
 PIECE_WEIGHTS = Similarities(content=0.2, style=0.0, data_type=0.7, tag_path=0.0, adjacency=0.1)
 """The pieces of one text node share their style and their path."""

@@ -53,13 +53,16 @@ def _is_composite(rows: list[list[Unit]], separator: str, column: Column) -> boo
     kinds = [shared((_kind(row[at].text) for row in rows if len(row) == usual), 0.8) for at in range(usual)]
     if separator == "\n":
         return column.length < usual * PROSE / 2 and not column.inside("address")
+    if {"time", "date"} <= set(kinds) and usual == 2:
+        return False
     # A dash between two dates or two prices makes a range, which is one value.
     return column.length < PROSE and len(set(kinds)) > 1 and bool(set(kinds) - {"", TEXT})
 
 
 def _kind(text: str) -> str:
     dates = find(text, "date") if len(text) < 45 else []
-    return "date" if dates and dates[0].start == 0 else kind_of(text)
+    lead = text[: dates[0].start].strip(", ") if dates else None
+    return "date" if lead is not None and (not lead or kind_of(lead) == "time") else kind_of(text)
 
 
 def trimmed(column: Column) -> Column:

@@ -11,6 +11,7 @@ from unweave.teachers.alignment.columns import HEADINGS, Column
 from unweave.teachers.alignment.details import varying_fields
 from unweave.teachers.alignment.layout import Box, Layout
 from unweave.teachers.alignment.records import Finder, RecordList
+from unweave.teachers.alignment.units import PROSE
 
 _SHELL_TEXT = 300  # characters
 _MOUNT_POINTS = "#root:empty,#app:empty,#__next:empty,#__nuxt:empty,app-root:empty"
@@ -44,10 +45,10 @@ class Survey:
     def has_details(self) -> bool:
         """Whether each page is about one thing, though it may list its reviews or its like as well."""
         main = self.main
-        if main is None:
-            return bool(self.fields)
         if all(map(_shows_search, self.layout.pages)):
             return False
+        if main is None:
+            return len(self.fields) > 1
         is_listing = _rows_a_page(main) >= 6 and "a" in main.shape and not main.in_frame
         if is_listing and main.share >= _WHOLE_SHARE:
             return False
@@ -82,7 +83,12 @@ class Survey:
 
 
 def _shows_search(page: Page) -> bool:
-    return any(_SEARCH_WORDS.search(heading.text[:200]) for heading in page.root.select("head > title, h1"))
+    """The main heading decides, since a site's name in its titles may have such a word."""
+    headings = [text for heading in page.root.select("h1") if (text := text_of(heading))]
+    titles = [title.text for title in page.root.select("head > title")]
+    if any(heading in title and not _SEARCH_WORDS.search(heading) for heading in headings for title in titles):
+        return False
+    return any(_SEARCH_WORDS.search(text[:200]) for text in (*headings, *titles))
 
 
 def _rows_a_page(found: RecordList) -> float:
@@ -92,10 +98,11 @@ def _rows_a_page(found: RecordList) -> float:
 def _holds_records(found: RecordList) -> bool:
     first, on_a_page = found.records[0].parts[0], _rows_a_page(found)
     if found.in_frame:
-        return found.fields >= 3 and found.share >= 0.5
+        return found.fields >= 3 and found.share >= 0.3 and on_a_page >= 4
     if found.fields >= 2:
         return on_a_page >= 3 or found.fields >= 2.5
-    is_prose = isinstance(first, Box) and first.tag == "p"
+    length, has_links = median(len(text_of(record.scope)) for record in found.records[:20]), "a" in found.shape
+    is_prose = isinstance(first, Box) and first.tag == "p" and (length > PROSE or not has_links)
     # A few short links are a menu, wherever they stand.
-    is_wordy = not found.shape.isdisjoint(HEADINGS) or median(len(text_of(r.scope)) for r in found.records[:20]) > 20
-    return not is_prose and on_a_page >= (3 if is_wordy else 8 if "a" in found.shape else 4) and found.share >= 0.4
+    least = 3 if length > 20 or not found.shape.isdisjoint(HEADINGS) else 8 if has_links else 4
+    return not is_prose and on_a_page >= least and found.share >= 0.4

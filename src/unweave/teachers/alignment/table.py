@@ -1,5 +1,6 @@
 """Aligning a list's records into a table: merge, align, split, and align again."""
 
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
@@ -7,6 +8,7 @@ from itertools import pairwise
 from unweave.page.page import Page
 from unweave.page.text import lines_of
 from unweave.teachers.alignment.columns import Column, shared
+from unweave.teachers.alignment.layout import Role
 from unweave.teachers.alignment.pruning import is_data, is_template, without_copies
 from unweave.teachers.alignment.records import Record
 from unweave.teachers.alignment.repeats import gather_lists
@@ -31,7 +33,9 @@ class Table:
 def align(pages: Sequence[Page], records: Sequence[Record], query_words: Iterable[str] = ()) -> Table:
     records = [records[number] for number in _sample(len(records), MOST_RECORDS)]
     reader = Reader(pages, records, query_words)
-    rows = [row[:MOST_UNITS_A_RECORD] for row in gather_lists([reader.units(record) for record in records])]
+    rows = [reader.units(record) for record in records]
+    _forget_false_labels(rows)
+    rows = [row[:MOST_UNITS_A_RECORD] for row in gather_lists(rows)]
     affordable = max(_LEAST_RECORDS, MOST_UNITS * len(rows) // max(1, sum(map(len, rows))))
     kept = _sample(len(rows), affordable)
     records, rows = [records[number] for number in kept], [rows[number] for number in kept]
@@ -41,6 +45,17 @@ def align(pages: Sequence[Page], records: Sequence[Record], query_words: Iterabl
     columns = without_copies([column for column in columns if is_data(column, len(rows))])
     columns += [] if any(column.is_whole for column in columns) else _labelled_block(columns)
     return Table(records, sorted(columns, key=lambda column: column.kind != "text"))
+
+
+def _forget_false_labels(rows: list[list[Unit]]) -> None:
+    """Words before a colon that differ from record to record are data, such as a speaker's name."""
+    labelled: dict[Role, list[Unit]] = defaultdict(list)
+    for unit in (unit for row in rows for unit in row if unit.label):
+        labelled[unit.box.role].append(unit)
+    for units in labelled.values():
+        if 2 * len({unit.label for unit in units}) > len(units):
+            for unit in units:
+                unit.label = ""
 
 
 def _sample(count: int, most: int) -> list[int]:
@@ -94,9 +109,13 @@ def _note_template_text(columns: list[Column], rows: list[list[Unit]]) -> None:
     after: dict[Unit, str] = {}
     for row in rows:
         texts = [unit for unit in row if unit.kind == "text"]
+        introducing = {
+            unit for unit, following in pairwise(texts) if following not in template and unit.box in following.path
+        }
         for unit, following in pairwise(texts):
+            is_unit_of_count = following in template and following not in introducing and following.may_explain(unit)
             before[following] = unit.as_label if unit in template and unit.may_explain(following) else ""
-            after[unit] = following.text if following in template and following.may_explain(unit) else ""
+            after[unit] = following.text if is_unit_of_count else ""
     for column in columns:
         column.before = shared((before.get(unit, "") for unit in column.units), 0.7)
         column.after = shared((after.get(unit, "") for unit in column.units), 0.5)

@@ -27,6 +27,7 @@ _HIGHLIGHT = re.compile(r"(?i)highlight|match|hilite|keyword|search-?term")
 _OWN_LABEL = re.compile(r"[^\W\d_][^:：\n|,;]{0,39}[:：](?=\s|$)")
 _COUNTED = re.compile(r"\(?\d[\d.,]*[KkMm]? [^\W\d_]+( [^\W\d_]+)?\)?")
 _LONGEST_ATOM = 40
+_DEEPEST = 100  # levels inside a record; what is deeper is one unit
 
 
 @dataclass(eq=False, slots=True)
@@ -130,7 +131,9 @@ class Reader:
     def _read_box(self, box: Box, path: tuple[Box, ...]) -> Iterator[Unit]:
         if box.tag == "img" and (source := attribute_of(box.node, "src")):
             yield Unit("image", source, box.node, box, path)
-        if box.role in self._atomic:
+        if len(path) > _DEEPEST:
+            yield from _text_unit(box.parts, box, path)
+        elif box.role in self._atomic:
             yield from map(_with_decimal_point, _text_unit(box.parts, box, path))
         else:
             yield from self._read(box.parts, box, path)
@@ -154,11 +157,13 @@ class Reader:
             return False
         if _stands_in_prose(places, is_constant=len(set(texts)) == 1):
             return True
+        if "a" in boxes[0].shape and boxes[0].tag in STYLING:
+            return False
         sides = [[_neighbour(parts, at, step) for parts, at in places] for step in (-1, 1)]
         running = [[word != "" and word != _usual(words) for word in words] for words in sides]
         if sum(map(any, zip(*running))) < 0.3 * len(places):
             return False
-        at_one_end = any(sum(side) < 0.1 * len(places) for side in running)
+        at_one_end = any(sum(side) < 0.25 * len(places) for side in running)
         times = Counter(id(parts) for parts, _ in places).values()
         once = sum(count == 1 for count in times) > 0.8 * len(times)
         varied = len(set(map(fold, texts))) > 0.5 * len(texts)
@@ -198,8 +203,9 @@ def _neighbour(parts: list[Part], at: int, step: int) -> str:
 
 def _usual(words: list[str]) -> str:
     """The word that the template puts there, if there is one."""
-    word, count = Counter(word for word in words if word).most_common(1)[0] if any(words) else ("", 0)
-    return word if count >= max(2, 0.4 * len(words)) else ""
+    counts = Counter(filter(None, words))
+    word, count = counts.most_common(1)[0] if counts else ("", 0)
+    return word if count >= max(2, 0.2 * len(words), 0.6 * counts.total()) else ""
 
 
 def _is_one_value(parts: list[Part]) -> bool:
