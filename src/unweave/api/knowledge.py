@@ -15,7 +15,7 @@ from unweave.knowledge.loading import Source, list_classes, load_knowledge
 from unweave.knowledge.matching import NEAR, SAME, closeness
 from unweave.knowledge.model import NAME, Knowledge, Path
 from unweave.knowledge.naming import choose, field_names, short_names
-from unweave.knowledge.rows import link_rows
+from unweave.knowledge.rows import is_listing, link_rows
 from unweave.knowledge.summary import ClassSummary, PropertySummary
 from unweave.page.page import Page
 from unweave.teachers.knowledge.lessons import ROWS, teach_pages, teach_rows
@@ -107,9 +107,9 @@ def _subjects(
 ) -> tuple[list[Link], list[Page]]:
     """The linked pages or rows, and a few pages about unknown subjects. All are copies, to hold their own trees."""
     links = link_pages(pages, knowledge, enough, progress)
-    if len(links) < min(enough / 2, 0.2 * len(pages) + 2):
+    if sum(link.plain for link in links) < min(enough / 2, 0.2 * len(pages) + 2):
         rows = link_rows(pages, knowledge, _LINKED_ROWS)
-        if len({row.entity for row in rows}) > 3 * len(links):
+        if is_listing(rows, links):
             return rows, []
     if len(links) < min(2, len(pages), len(knowledge.subjects)) or not links:
         raise LearningError(

@@ -27,6 +27,8 @@ class Link:
     confidence: float
     row: Scope | None = None
     """The part of a list page that is about the entity."""
+    plain: bool = False
+    """The page's headline or its address gives the entity."""
 
 
 def shuffled(pages: Sequence[Page]) -> list[int]:
@@ -52,7 +54,7 @@ def link_pages(
     chosen = {number: _first(topics[number], position) for number in sorted(topics)}
     best = {topic.entity: topic for topic in sorted(filter(None, chosen.values()), key=lambda topic: topic.score)}
     return [
-        Link(pages[number], topic.entity, _confidence(topic))
+        Link(pages[number], topic.entity, _confidence(topic), plain=topic.headlined or topic.addressed)
         for number, topic in chosen.items()
         # A page that only shares some values with an entity gives way to one that is plainly about it.
         if topic and (topic.headlined or topic.addressed or topic.score >= _RIVAL * best[topic.entity].score)

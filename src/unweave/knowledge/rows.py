@@ -31,6 +31,14 @@ def link_rows(pages: Sequence[Page], knowledge: Knowledge, enough: int) -> list[
     return best[:enough] if len({link.entity for link in best}) > 1 else []
 
 
+def is_listing(rows: Sequence[Link], links: Sequence[Link]) -> bool:
+    """Whether the pages are lists: rows far outnumber their seeming subjects, or those are only some of the rows."""
+    listed, searched = {(row.page.markup, row.entity) for row in rows}, {row.page.markup for row in rows}
+    compared = [link for link in links if link.page.markup in searched]
+    among_rows = sum(not link.plain and (link.page.markup, link.entity) in listed for link in compared)
+    return len({row.entity for row in rows}) > 3 * len(links) or 2 * among_rows > len(compared)
+
+
 def _rows_by_place(page: Page, index: Index) -> dict[str, list[Link]]:
     passages, found = page.view(Passages), defaultdict[str, list[Link]](list)
     taken: set[tuple[str, Scope]] = set()
