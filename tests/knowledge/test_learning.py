@@ -174,3 +174,11 @@ def test_a_name_links_though_one_side_has_a_subtitle():
     markups = ["<h1>Field Notes</h1>Ann Lee-Smith", "<h1>Salt Roads Revised</h1>Bo Ekdahl", "<h1>Field Notes</h1>Cy"]
     links = link_pages([Page(markup) for markup in markups], from_records(records))
     assert [(link.page.markup, link.entity.record) for link in links] == list(zip(markups, records))
+
+
+def test_a_rows_links_are_learned_from_known_addresses():
+    rows = [{"name": player["name"], "photo": f"https://img.example/{n}.jpg"} for n, player in enumerate(PLAYERS[:8])]
+    teams = [player["team"] for player in PLAYERS]
+    items = (f"<li><img src='{row['photo']}'><b>{row['name']}</b> <i>{team}</i>" for row, team in zip(rows, teams))
+    page, records = Page(f"<ul>{''.join(items)}</ul>"), [row | {"team": team} for row, team in zip(rows, teams)]
+    assert unweave.learn_from_knowledge([page], records[:4]).extract(page) == {"rows": records}

@@ -69,9 +69,11 @@ def learn_from_knowledge(
     links = without_noisy(links, seeds)
     frequent, names = frequent_seeds(seeds, knowledge.seen_paths), field_names(paths, knowledge)
     _refuse_namesakes(links, seeds, len(chosen), knowledge)
-    # Dictionaries can find a predicate of which no known value is on the pages; the other ways cannot.
-    by_values = method != "forest" and links[0].row is None
-    kept = {names[s.path]: s for s in seeds if s in frequent or (by_values and (len(s.path) < 2 or s.path in wanted))}
+    kept = {
+        names[seed.path]: seed
+        for seed in seeds
+        if seed in frequent or ((len(seed.path) < 2 or seed.path in wanted) and _may_be_found(seed, links, method))
+    }
     outcome = _learn(links, others, kept, method, progress)
     for seed in seeds:
         if names[seed.path] not in kept and (len(seed.path) < 2 or seed.path in wanted):
@@ -84,6 +86,11 @@ def learn_from_knowledge(
     kinds = Counter(kind for link in links for kind in link.entity.types)
     kind = knowledge.kind or next((kind for kind, _ in kinds.most_common(1)), "")
     return finish(outcome, [*dict.fromkeys(link.page for link in links), *others], {"class": kind} if kind else {})
+
+
+def _may_be_found(seed: Seed, links: list[Link], method: str) -> bool:
+    """Whether a predicate may be learned though no text shows its known values: by look-alikes, or in a row's links."""
+    return method != "forest" and (links[0].row is None or seed.described.kind == "url")
 
 
 def _wanted_paths(properties: list[str], knowledge: Knowledge) -> list[Path]:
@@ -179,7 +186,8 @@ def _learn_rows(links: list[Link], seeds: dict[str, Seed], columns: list[Field],
         return Outcome({}, {})
     method = "selector" if method == "auto" else method
     table = Field(ROWS, True, kept, about={"method": method})
-    return Outcome({ROWS: replace(table, rules=learner(method)(table, lessons, ()).rules)}, {})
+    left_out = {column.name: "No row shows its known value." for column in columns if not counts[column.name]}
+    return Outcome({ROWS: replace(table, rules=learner(method)(table, lessons, ()).rules)}, left_out)
 
 
 def _evidence(field: Field, seed: Seed, links: Sequence[Link], others: Sequence[Page]) -> str:

@@ -52,12 +52,12 @@ def link_pages(
     position = _subject_position([best for found in topics.values() if (best := _first(found, set()))])
     position = position or _steady_position(topics.values())
     chosen = {number: _first(topics[number], position) for number in sorted(topics)}
-    best = {topic.entity: topic for topic in sorted(filter(None, chosen.values()), key=lambda topic: topic.score)}
+    surest = {topic.entity: topic for topic in sorted(filter(None, chosen.values()), key=lambda topic: topic.score)}
     return [
         Link(pages[number], topic.entity, _confidence(topic), plain=topic.headlined or topic.addressed)
         for number, topic in chosen.items()
         # A page that only shares some values with an entity gives way to one that is plainly about it.
-        if topic and (topic.headlined or topic.addressed or topic.score >= _RIVAL * best[topic.entity].score)
+        if topic and (topic.headlined or topic.addressed or topic.score >= _RIVAL * surest[topic.entity].score)
     ]
 
 
