@@ -10,6 +10,7 @@ padding  The share of columns that are empty, constant, or copies of another. A 
          pieces counts as a copy.
 names    The share of columns with a name that a user would keep, on the 30 sites that play no part in measuring the
          annotators' rates. The verdicts in discovery_names.json are model-labelled; a name without one counts as bad.
+         Faults that these sites showed have been fixed, so expect a little less of unseen sites.
 detail   The share of the labelled fields of CORPUS/detail that some discovered field gives, on 70% of up to 30 pages.
 speed    Processor seconds to discover a site's wrapper from its pages' bytes.
 scale    The same for a table of 1,000 rows and one of 10,000.

@@ -53,13 +53,12 @@ def query(column: Column, evidence: Evidence) -> Proposals:
         terms = set(words_of(field.query)) - FUNCTION_WORDS
         rivals = [c for c in evidence.columns if c.kind == "text" and c.length < PROSE and c.value_kind != "url"]
         if terms and column in rivals and _hits(column, terms) >= 0.5 * len(column.cells):
-            best = max(rivals, key=lambda rival: _hits(rival, terms))
-            if best is column and (field.name != KEYWORDS or not column.many):
-                yield (
-                    ("keywords", "title")
-                    if field.name == KEYWORDS
-                    else ("field" if field.controls else "given", field.name)
-                )
+            if column is not max(rivals, key=lambda rival: _hits(rival, terms)):
+                continue
+            if field.name != KEYWORDS:
+                yield "field" if field.controls else "given", field.name
+            elif not column.many:
+                yield "keywords", "title"
 
 
 def _hits(column: Column, terms: set[str]) -> int:
