@@ -1,5 +1,45 @@
-"""The stated limits. Input past one is refused at once."""
+"""The stated limits. Input past one is refused, with a message that says what to do."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from time import thread_time
+
+from unweave.errors import InputError, UnweaveError
 
 MEGABYTE = 1_000_000
 PAGE_BYTES = 50 * MEGABYTE
 WRAPPER_BYTES = 20 * MEGABYTE
+REOPENED_ELEMENTS = 50_000_000
+PAGE_SECONDS = 60
+LEARNING_SECONDS = 600
+_SETTING = "UNWEAVE_LEARNING_SECONDS"
+
+_learning: ContextVar[tuple[float, float] | None] = ContextVar("learning", default=None)
+
+
+class OutOfTime(UnweaveError):
+    """No LearningError, which would only make `auto` try the next method."""
+
+
+@contextmanager
+def learning_clock() -> Iterator[None]:
+    """Inside, `check_learning_time` raises once the processor time for learning is used up."""
+    try:
+        seconds = float(os.environ.get(_SETTING, LEARNING_SECONDS))
+    except ValueError:
+        raise InputError(f"{_SETTING} must be a number of seconds, not {os.environ[_SETTING]!r}.") from None
+    token = _learning.set(_learning.get() or (thread_time() + seconds, seconds))
+    try:
+        yield
+    finally:
+        _learning.reset(token)
+
+
+def check_learning_time() -> None:
+    if (clock := _learning.get()) and thread_time() > clock[0]:
+        raise OutOfTime(
+            f"Learning has passed its limit of {clock[1]:g} s. Give fewer or smaller example pages (three rows teach a "
+            f"table), or allow more time with {_SETTING}."
+        )

@@ -165,6 +165,10 @@ CASES = {
         ('<p class="amount">$19<sup>97</sup></p>', {"price": "$19.97"}),
         ('<p class="amount">$1,204<sup>05</sup></p>', {"price": "$1,204.05"}),
     ],
+    "cents with no point, after a label": [
+        ("<p><b>Size:</b> M<br><b>Price:</b> $<i>4</i><sup>50</sup></p>", {"price": "$4.50"}),
+        ("<p><b>Price:</b> $<i>12</i><sup>05</sup><br><b>Size:</b> S</p>", {"price": "$12.05"}),
+    ],
     "rowspan": [
         (
             table("Day Class", '<td rowspan="2">Mon</td><td>Clay</td>', cells("Wool"), cells("Tue", "Ink")),

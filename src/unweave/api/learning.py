@@ -10,12 +10,14 @@ from unweave.api.methods import check_method
 from unweave.api.models import apply_model
 from unweave.errors import InputError, LearningError
 from unweave.labels import Lesson
+from unweave.limits import learning_clock
 from unweave.page.page import Page
 from unweave.teachers.examples import Example, fields_of, teach_all
 from unweave.wrapper.field import Field
 from unweave.wrapper.wrapper import Wrapper
 
 
+@learning_clock()
 def learn(
     examples: Iterable[Example],
     pages: Iterable[Any] = (),
@@ -41,6 +43,7 @@ def learn(
     return learn_lessons(fields, teach_all(examples, fields, declared), sample_pages(pages), method, declared)
 
 
+@learning_clock()
 def learn_lessons(
     fields: Sequence[Field],
     lessons: Sequence[Lesson],

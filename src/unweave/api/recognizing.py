@@ -8,6 +8,7 @@ from unweave.api.choosing import Outcome, choose
 from unweave.api.converting import add_conversions, declared_types
 from unweave.api.methods import check_method
 from unweave.errors import InputError, LearningError
+from unweave.limits import learning_clock
 from unweave.page.page import Page
 from unweave.page.text import shorten
 from unweave.teachers.recognizers import Reading, readings
@@ -17,6 +18,7 @@ from unweave.wrapper.wrapper import Notice, Wrapper
 _CLOSE_RIVAL = 0.5
 
 
+@learning_clock()
 def learn_from_recognizers(
     pages: Iterable[Any],
     recognizers: Mapping[str, Spec],

@@ -9,7 +9,7 @@ from msgspec.structs import replace
 from unweave.api.converting import add_conversions
 from unweave.api.methods import learner
 from unweave.api.verify import verify
-from unweave.errors import UnweaveError
+from unweave.errors import InputError, LearningError
 from unweave.labels import Label, Lesson
 from unweave.page.dom import Scope
 from unweave.page.mention import Mention
@@ -42,7 +42,7 @@ def from_known(field: Field, known: Sequence[Known], pages: Sequence[Page], leni
             break
     try:
         return _learn(field, teach_all(examples, [field], _types(field)), pages) if examples else None
-    except UnweaveError:
+    except (InputError, LearningError):
         return None
 
 
@@ -55,7 +55,7 @@ def from_hunches(field: Field, pages: Sequence[Page], others: Sequence[Field]) -
             lessons.append(Lesson(page, labels))
     try:
         return _learn(field, lessons, pages) if 2 * len(lessons) >= len(pages[:_HUNCH_PAGES]) > 0 else None
-    except UnweaveError:
+    except (InputError, LearningError):
         return None
 
 
@@ -74,7 +74,7 @@ def _learn(field: Field, lessons: Sequence[Lesson], pages: Sequence[Page]) -> Fi
         return None
     try:
         return add_conversions(learned, lessons, pages, _types(field))[0]
-    except UnweaveError:
+    except (InputError, LearningError):
         return learned  # the pages do not settle the format, so the old one stands until the check says otherwise
 
 
@@ -138,7 +138,7 @@ def _rows(field: Field, page: Page) -> list[Scope]:
     if not matches:
         try:
             found = discover([page]).read(page, force=True).matches
-        except UnweaveError:
+        except (InputError, LearningError):
             return []
         matches = next((rows for rows in found.values() if rows and rows[0].cells), [])
     return [match.mention.node for match in matches if match.mention.node is not None and not match.mention.path]

@@ -11,6 +11,7 @@ from unweave.errors import InputError, LearningError
 from unweave.knowledge.linking import link_pages
 from unweave.knowledge.records import from_records
 from unweave.learners.landmarks import learn_templates
+from unweave.limits import learning_clock
 from unweave.page.page import Page
 from unweave.page.responses import as_page
 from unweave.teachers.examples import items_of
@@ -25,6 +26,7 @@ _UNLABELLED = 12
 _AGREES = 0.6
 
 
+@learning_clock()
 def repair(wrapper: Wrapper, pages: Iterable[Any], known: Iterable[Mapping[str, Any]] = ()) -> Wrapper:
     """A new wrapper for the site as these pages show it. `known` are records that were right before it changed.
 

@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from importlib import import_module
+from io import TextIOWrapper
 from threading import current_thread, main_thread
 
 import click
@@ -28,6 +29,9 @@ class _Commands(click.Group):
         return import_module(f"unweave.cli.{cmd_name}").command if cmd_name in COMMANDS else None
 
     def invoke(self, ctx: click.Context) -> None:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, TextIOWrapper):
+                stream.reconfigure(errors="backslashreplace")  # a terminal may lack some of a page's characters
         if current_thread() is main_thread():
             signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that scratch files are cleared away
         try:

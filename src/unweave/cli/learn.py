@@ -82,7 +82,7 @@ def command(
     else:
         seen = list(pages)
         wrapper = unweave.learn(given, seen, method, types=wanted)
-    present(wrapper, seen or list(labelled.values()), output, _advice(wrapper, seen))
+    present(wrapper, seen or list(labelled.values()), output, "" if known.given else _advice(wrapper, seen))
     raise click.exceptions.Exit(SOME_FAILED * reading.failed)
 
 

@@ -44,7 +44,7 @@ def explain(wrapper: Wrapper) -> list[str]:
         form = " (list)" if field.many and not field.columns else ""
         lines += f"{field.name}{form}: {describe_rules(field.rules)}".split("\n")
         for path, leaf in dict([((field.name,), field), *field.leaves()]).items():
-            lines += [f"  {'.'.join(path[1:]) + ' is ' if path[1:] else ''}{remark}" for remark in _remarks(leaf)]
+            lines += [f"  {'.'.join(path[1:]) + ': ' if path[1:] else ''}{remark}" for remark in _remarks(leaf)]
     return lines
 
 
@@ -60,7 +60,7 @@ def _remarks(field: Field) -> list[str]:
     return [remark for remark in remarks if remark]
 
 
-def say_notices(notices: Sequence[Notice], title: str = "Doubtful") -> None:
+def say_notices(notices: Sequence[Notice], title: str = "To check") -> None:
     """What several fields have in common is said once."""
     for heading, serious in ((title, False), ("Not right", True)):
         fields: dict[str, list[str]] = {}

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 
-from unweave.page.dom import Element, Node, Run, Scope, parse
+from unweave.page.dom import Element, Node, Run, Scope
 from unweave.page.page import Page
 from unweave.page.scanning import REST_OF_TAG
 
@@ -29,9 +29,10 @@ class Excerpt(Page):
     def __init__(self, page: Page, cut: int) -> None:
         self.markup, self.url, self.charset, self.name = page.markup, page.url, page.charset, page.name
         self._utf8, self._views, self.cut = page.utf8, {}, cut
+        self.deadline = page.deadline
         pieces = _without_long_code(self._utf8, cut)
         # The comment lands in the element that is open at the cut, and so shows which ones are closed.
-        self._tree = parse(_EMPTIED.join(pieces) + b"<!---->", encoding="utf-8", positions=False)
+        self._tree = self._parse(_EMPTIED.join(pieces) + b"<!---->")
         self._root = root = self._tree.root
         assert root is not None
         emptied = root.select("style[data-unweave-emptied],script[data-unweave-emptied]") if len(pieces) > 1 else ()

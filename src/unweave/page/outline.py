@@ -5,6 +5,7 @@ from collections.abc import Hashable
 from functools import cached_property
 from itertools import accumulate
 
+from unweave.limits import check_learning_time
 from unweave.page.dom import Element, Node, Run, Scope, Text, ancestors, parent_of
 from unweave.page.mention import Mention
 from unweave.page.page import Page
@@ -27,6 +28,7 @@ class Outline:
     """
 
     def __init__(self, page: Page) -> None:
+        check_learning_time()
         self.texts: list[Text] = []
         self._pieces: dict[Node, tuple[int, int]] = {}
         self._hidden = {element for element in page.root.select(HIDDEN) if element.tag != "body"}

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
+from time import monotonic
 from typing import Any, TypeVar
 
 from turbohtml.detect import detect
@@ -9,6 +10,7 @@ from turbohtml.detect import detect
 from unweave import limits
 from unweave.errors import InputError
 from unweave.page.dom import Document, Element, Scope, parse
+from unweave.page.scanning import reopened_elements
 
 View = TypeVar("View")
 
@@ -18,7 +20,7 @@ _BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 class Page:
     """One page of a site. `name` is what messages and output call it: its path or URL."""
 
-    __slots__ = ("_root", "_tree", "_utf8", "_views", "charset", "markup", "name", "url")
+    __slots__ = ("_root", "_tree", "_utf8", "_views", "charset", "deadline", "markup", "name", "url")
 
     def __init__(
         self, markup: bytes | str, url: str | None = None, charset: str | None = None, *, name: str | None = None
@@ -37,6 +39,7 @@ class Page:
         self._utf8: bytes | None = None
         self._tree: Document | None = None
         self._root: Element | None = None
+        self.deadline = 0.0
         self._views: dict[Any, Any] = {}
 
     def __repr__(self) -> str:
@@ -60,8 +63,24 @@ class Page:
     @property
     def tree(self) -> Document:
         if self._tree is None:
-            self._tree = parse(self.utf8, encoding="utf-8", positions=False)
+            self._tree = self._parse(self.utf8)
         return self._tree
+
+    def _parse(self, source: bytes) -> Document:
+        if len(source) > limits.MEGABYTE and reopened_elements(source) > limits.REOPENED_ELEMENTS:
+            raise InputError(
+                f"{self.name} nests so many unclosed formatting tags that its tree would pass the limit of "
+                f"{limits.REOPENED_ELEMENTS:,} elements. Close or remove them, or split the page."
+            )
+        return parse(source, encoding="utf-8", positions=False)
+
+    def check_time(self) -> None:
+        """Rules call it in their loops, so that none can keep a page for ever."""
+        if self.deadline and monotonic() > self.deadline:
+            raise InputError(
+                f"The rules have passed their limit of {limits.PAGE_SECONDS} s on {self.name}. "
+                "Simplify any that were written by hand, or split the page."
+            )
 
     @property
     def root(self) -> Element:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from unweave.page.dom import Element, Scope, Text, ancestors, parent_of
+from unweave.page.dom import Element, Run, Scope, Text, ancestors, parent_of
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline
 from unweave.page.text import compose
@@ -29,9 +29,19 @@ def pieced_mentions(outline: Outline, key: str) -> Iterator[Mention]:
     for _, first in zip(range(_MOST_STARTS), (n for n in firsts if key.startswith(folded[starts[n] : starts[n + 1]]))):
         used = _follow(outline, key, first, len(outline.texts))
         holder = outline.holder(starts[first], starts[max(used) + 1]) if used else None
-        if holder is not None and (pieces := pieces_of(outline, holder, key)):
-            text = compose(holder, set(pieces.skipped), pieces.joints)
-            yield Mention(text.replace("\n", " "), holder)
+        for scope in (holder, _run_in(holder, outline.texts[first], outline.texts[max(used)])) if holder else ():
+            if pieces := pieces_of(outline, scope, key):
+                yield Mention(compose(scope, set(pieces.skipped), pieces.joints).replace("\n", " "), scope)
+                break
+
+
+def _run_in(holder: Element, first: Text, last: Text) -> Run:
+    """The holder's children from the one with the first text to the one with the last."""
+    children = list(holder)
+    start, end = (
+        next(n for n, child in enumerate(children) if child in {text, *ancestors(text)}) for text in (first, last)
+    )
+    return Run(children[start : end + 1])
 
 
 def pieces_of(outline: Outline, element: Scope, key: str) -> Pieces | None:

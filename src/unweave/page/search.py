@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from functools import cached_property
 from itertools import accumulate, islice
 
+from unweave.limits import check_learning_time
 from unweave.page.attributes import URL_ATTRIBUTES, attribute_of, is_absolute, resolve
 from unweave.page.embedded import LINKED, LinkedData, documents, leaves, parse_json, scalar_text
 from unweave.page.mention import Mention
@@ -33,6 +34,7 @@ class Finder:
         """Every mention of a value, whatever its spacing, quotes, dashes and letter case."""
         key = fold(value).replace("\0", "")
         if key not in self._found:
+            check_learning_time()
             found = list(self.in_text(key)) or list(pieced_mentions(self.outline, key)) if key else []
             found += [*self.attributes.find(key), *self.json.find(key)] if key else []
             self._found[key] = found + (self._as_link(value.strip()) if is_absolute(key) else [])

@@ -13,7 +13,7 @@ from unweave.wrapper.template import Template
 FORMAT = 1
 
 # Imported when a file has them, so that a wrapper pays only for the kinds that it uses.
-_RULE_KINDS = {
+RULE_KINDS = {
     "select": ("select", "Select"),
     "union": ("select", "Union"),
     "json": ("jsonpath", "Json"),
@@ -71,7 +71,7 @@ def decode(data: bytes, name: str) -> WrapperFile:
 
 def _rule(_: type, raw: Any) -> Any:
     kind = raw.get("kind") if isinstance(raw, dict) else None
-    if not isinstance(kind, str) or kind not in _RULE_KINDS:
-        raise ValueError(f'a rule needs a "kind", one of {", ".join(_RULE_KINDS)}')
-    module, name = _RULE_KINDS[kind]
+    if not isinstance(kind, str) or kind not in RULE_KINDS:
+        raise ValueError(f'a rule needs a "kind", one of {", ".join(RULE_KINDS)}')
+    module, name = RULE_KINDS[kind]
     return msgspec.convert(raw, getattr(import_module(f"unweave.wrapper.{module}"), name), dec_hook=_rule)

@@ -17,7 +17,6 @@ ANY_KEY = "*"
 _TEXT_KEYS = ("@value", "text", "name")
 _LINK_KEYS = ("url", "contentUrl")
 _SHORT_KEYS = _TEXT_KEYS + _LINK_KEYS
-_DEEPEST_GROUP = 2
 GROUP_ITEMS = "itemListElement"
 
 Found = tuple[Any, Path]
@@ -37,11 +36,15 @@ class Json(Reader, frozen=True, tag_field="kind", tag="json"):
     every: bool = False
     """Read all the documents of that name, and not only the first in which the path leads somewhere."""
 
+    def __post_init__(self) -> None:
+        if len(self.path) > DEEPEST:
+            raise ValueError(f"a JSON path has more than {DEEPEST} steps")
+
     def matches(self, page: Page, scope: Any, field: Field) -> list[Match]:
         found: list[Match] = []
-        for node, attribute, linked, values in self._walks(page, scope):
-            for data, path in values:
-                if linked and type(data) is dict:
+        for node, attribute, walk in self._walks(page, scope):
+            for data, path in walk.found:
+                if walk.linked and type(data) is dict:
                     data = next(
                         (data[key] for key in (_LINK_KEYS if self.absolute else _TEXT_KEYS) if key in data), None
                     )
@@ -55,27 +58,28 @@ class Json(Reader, frozen=True, tag_field="kind", tag="json"):
 
     def scopes(self, page: Page, scope: Any) -> list[tuple[Any, Mention]]:
         rows = []
-        for node, attribute, _, values in self._walks(page, scope):
-            rows += [(data, Mention("", node, attribute, path)) for data, path in values]
+        for node, attribute, walk in self._walks(page, scope):
+            rows += [(data, Mention("", node, attribute, path)) for data, path in walk.found]
             if rows and self.document and not self.every:
                 break
         return [(row, row[1]) for row in rows]
 
-    def _walks(self, page: Page, scope: Any) -> Iterator[tuple[Scope | None, str, bool, list[Found]]]:
-        """For each document: the element and attribute that hold it, whether it is JSON-LD, and what the path gives."""
+    def _walks(self, page: Page, scope: Any) -> Iterator[tuple[Scope | None, str, "_Walk"]]:
+        """For each document: the element and attribute that hold it, and what the path gives."""
+        page.check_time()
         if self.document:
             linked, number = page.view(LinkedData) if self.document.startswith(LINKED) else None, 0
             while (data := document(page, self.document, number)) is not None:
-                yield None, "", linked is not None, _walk(data, (self.document, number), self.path, linked, [])
+                yield None, "", _Walk(data, (self.document, number), self.path, linked)
                 number += 1
         elif isinstance(scope, tuple):
             data, row = scope
             linked = page.view(LinkedData) if row.path[0].startswith(LINKED) else None
-            yield row.node, row.attribute, linked is not None, _walk(data, row.path, self.path, linked, [])
+            yield row.node, row.attribute, _Walk(data, row.path, self.path, linked)
         else:
             for holder in locate(self.find, page, page.root if scope is None else scope):
                 if isinstance(holder, Element) and (text := holder.attr(self.attribute)):
-                    yield holder, self.attribute, False, _walk(parse_json(text), ("", 0), self.path, None, [])
+                    yield holder, self.attribute, _Walk(parse_json(text), ("", 0), self.path, None)
 
     def describe(self) -> str:
         keys = "".join(
@@ -91,30 +95,51 @@ class Json(Reader, frozen=True, tag_field="kind", tag="json"):
         return (f"`{keys.lstrip('.')}` in {where}" if keys else where) + self.describe_reading()
 
 
-def _walk(data: Any, at: Path, keys: tuple[Key, ...], linked: LinkedData | None, found: list[Found]) -> list[Found]:
-    key = keys[0] if keys else None
-    if type(key) is int:
-        items = data if type(data) is list else [data]
-        if -len(items) <= key < len(items):
-            _walk(items[key], (*at, key % len(items)) if items is data else at, keys[1:], linked, found)
-    elif type(data) is list:
-        for index, item in enumerate(data if len(at) < DEEPEST else ()):
-            _walk(item, (*at, index), keys, linked, found)
-    elif type(data) is dict:
-        if linked and len(data) < 3:
-            data = linked.follow(data)
-        if type(key) is str and key in data:
-            _walk(data[key], (*at, key), keys[1:], linked, found)
-        elif isinstance(key, tuple) and scalar_text(data.get(key[0])) == key[1]:
-            _walk(data, at, keys[1:], linked, found)
+class _Walk:
+    """What a path gives in one document."""
+
+    __slots__ = ("_followed", "found", "linked")
+
+    def __init__(self, data: Any, at: Path, keys: tuple[Key, ...], linked: LinkedData | None) -> None:
+        self.linked = linked
+        self.found: list[Found] = []
+        self._followed: set[tuple[int, int]] = set()
+        self._go(data, at, keys)
+
+    def _go(self, data: Any, at: Path, keys: tuple[Key, ...]) -> None:
+        key = keys[0] if keys else None
+        if type(key) is int:
+            items = data if type(data) is list else [data]
+            if -len(items) <= key < len(items):
+                self._go(items[key], (*at, key % len(items)) if items is data else at, keys[1:])
+        elif type(data) is list:
+            for index, item in enumerate(data if len(at) < DEEPEST else ()):
+                self._go(item, (*at, index), keys)
+        elif type(data) is dict:
+            if self.linked and len(data) < 3:
+                data = self._follow(self.linked.follow(data), len(keys))
+            if type(key) is str and key in data:
+                self._go(data[key], (*at, key), keys[1:])
+            else:
+                self._search(data, at, keys)
+        elif key is None or (self.linked and len(keys) == 1 and key in _SHORT_KEYS):
+            self.found.append((data, at))
+
+    def _search(self, data: dict[str, Any], at: Path, keys: tuple[Key, ...]) -> None:
+        key = keys[0] if keys else None
+        if isinstance(key, tuple) and scalar_text(data.get(key[0])) == key[1]:
+            self._go(data, at, keys[1:])
         elif key == ANY_KEY:
             for name, value in data.items():
-                _walk(value, (*at, name), keys[1:], None, found)
-        elif linked and GROUP_ITEMS in data:
-            if at.count(GROUP_ITEMS) < _DEEPEST_GROUP:  # references could lead in a circle
-                _walk(data[GROUP_ITEMS], (*at, GROUP_ITEMS), keys, linked, found)
+                self._go(value, (*at, name), keys[1:])
+        elif self.linked and GROUP_ITEMS in data and len(at) < DEEPEST:
+            self._go(data[GROUP_ITEMS], (*at, GROUP_ITEMS), keys)
         elif key is None:
-            found.append((data, at))
-    elif key is None or (linked and len(keys) == 1 and key in _SHORT_KEYS):
-        found.append((data, at))
-    return found
+            self.found.append((data, at))
+
+    def _follow(self, thing: dict[str, Any], keys_left: int) -> dict[str, Any]:
+        """References may lead in a circle, so each step enters a thing only once."""
+        if (id(thing), keys_left) in self._followed:
+            return {}
+        self._followed.add((id(thing), keys_left))
+        return thing

@@ -10,6 +10,7 @@ import msgspec
 from unweave.wrapper.shape import shape_of
 
 _FINGERPRINTS = 24
+_SIGNS = frozenset("()[]|:;,-–/>»•·*#")
 
 
 class Profile(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fields=True):
@@ -23,11 +24,20 @@ class Profile(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fi
     types: dict[str, int] = {}
     lengths: tuple[int, int, int] = (0, 0, 0)
     """The sampled values' shortest, longest and total length."""
+    edges: dict[str, int] = {}
+    """How many of the sampled values started (`(…`) or ended (`…)`) with each sign."""
     fingerprints: str = ""
     """The lowest checksums of the distinct values: enough to tell that values vary or have moved to another field."""
 
     def __post_init__(self) -> None:
-        counts = (self.seen, self.items, *self.shapes.values(), *self.types.values(), *self.lengths)
+        counts = (
+            self.seen,
+            self.items,
+            *self.shapes.values(),
+            *self.types.values(),
+            *self.edges.values(),
+            *self.lengths,
+        )
         if not 0 <= self.filled <= min(self.seen, self.items) or not all(0 <= count < 2**62 for count in counts):
             raise ValueError("a profile's counts do not add up")
 
@@ -52,6 +62,7 @@ class Profile(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fi
             _sum(self.shapes, other.shapes),
             _sum(self.types, other.types),
             (shortest, max(self.lengths[1], other.lengths[1]), self.lengths[2] + other.lengths[2]),
+            _sum(self.edges, other.edges),
             " ".join(sorted(self.checksums | other.checksums)[:_FINGERPRINTS]),
         )
 
@@ -74,6 +85,10 @@ def profile_of(values: Sequence[Any], many: bool, rows: bool, sampled: int) -> P
         _sum(Counter(map(shape_of, texts)), {}),
         _sum(Counter(kind_of(text) if len(text) < 50 else "text" for text in texts), {}),
         (min(lengths), max(lengths), sum(lengths)),
+        _sum(
+            Counter(edge for text in texts for edge in (f"{text[:1]}…", f"…{text[-1:]}") if edge.strip("…") in _SIGNS),
+            {},
+        ),
         " ".join(f"{checksum:08x}" for checksum in lowest),
     )
 

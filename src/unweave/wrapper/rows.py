@@ -20,6 +20,7 @@ class Rows(Stored, frozen=True, tag_field="kind", tag="rows"):
         needs = [name for name in self.needs if name in self.cells] or list(self.cells)
         rows: list[Match] = []
         for row, mention in self.each.scopes(page, scope):
+            page.check_time()
             cells = {column.name: first_matches(rules, page, row, column) for column, rules in columns}
             if not any(map(cells.get, needs)):
                 continue

@@ -1,5 +1,6 @@
 """The steps of a locator. Each leads from one place in the tree to the next ones."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
@@ -14,6 +15,8 @@ from unweave.page.text import label_key, text_of
 from unweave.wrapper.cut import ordinal, quoted
 from unweave.wrapper.field import Stored
 
+_XPATH_STRING = re.compile("'[^']*'" + '|"[^"]*"')
+_PLAIN_XPATH = re.compile(r"(?:[\w\s/.*:|-]|\(\)|\[(?:(?!re:|matches|replace|id\(|\.\.)[^][/:*])*+\])*+")
 _ELEMENTS_IN_A_LABEL = 20
 
 
@@ -179,12 +182,14 @@ def _matches_by_selector(page: Page) -> dict[str, list[Element]]:
 
 
 class XPath(_Step, frozen=True):
-    """The elements that an XPath 1.0 expression gives."""
+    """The elements that an XPath 1.0 path gives. A path in a condition could take for ever, and is refused."""
 
     xpath: str
 
     def __post_init__(self) -> None:
-        _compiled(self.xpath)
+        if not _PLAIN_XPATH.fullmatch(_XPATH_STRING.sub("", self.xpath)):
+            raise ValueError(f"the XPath {self.xpath!r} must be a path whose conditions hold no further path")
+        _compiled(self.xpath)(Element("p"))
 
     def apply(self, page: Page, scope: Scope) -> Sequence[Scope]:
         found = _compiled(self.xpath)(first_node(scope))
@@ -213,7 +218,11 @@ def take_step(step: Step, page: Page, starts: Sequence[Scope]) -> list[Scope]:
     if isinstance(step, Following):
         stops = set(map(first_node, starts))
         return [run for start in starts for run in step.apply(page, start, stops)]
-    return list(dict.fromkeys(place for start in starts for place in step.apply(page, start)))
+    found: dict[Scope, None] = {}
+    for start in starts:
+        page.check_time()
+        found.update(dict.fromkeys(step.apply(page, start)))
+    return list(found)
 
 
 def describe_steps(steps: Steps) -> str:

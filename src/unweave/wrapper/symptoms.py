@@ -35,6 +35,7 @@ def symptoms(case: Case) -> Iterator[Symptom]:
         yield from _kind(case)
         yield from _length(case)
         yield from _constancy(case)
+        yield from _edges(case)
 
 
 def _fill(case: Case) -> Iterator[Symptom]:
@@ -62,7 +63,7 @@ def _bounds(profile: Profile) -> tuple[float, float]:
 def _count(case: Case) -> Iterator[Symptom]:
     usual, now = case.was.items / case.was.filled, case.now.items / case.now.filled
     ratio = max(usual / now, now / usual)
-    if ratio > (2.5 if case.redesigned else 4):
+    if ratio > (2.5 if case.redesigned else 4 if case.now.filled >= 3 else 6):
         sure = case.redesigned or (min(case.was.filled, case.now.filled) >= 5 and ratio > 6)
         yield Symptom(1 + sure, f"{now:.1f} values at a time, where there were {usual:.1f}")
 
@@ -85,11 +86,25 @@ def _length(case: Case) -> Iterator[Symptom]:
     usual, now = case.was.mean_length + 4, case.now.mean_length + 4
     ratio, evidence = max(usual / now, now / usual), min(case.was.sampled, case.now.sampled)
     overlaps = case.now.lengths[0] <= case.was.lengths[1] and case.was.lengths[0] <= case.now.lengths[1]
-    limit = 2.0 if evidence >= 20 or (case.redesigned and evidence >= 5) else 3.0
+    limit = (
+        2.0
+        if evidence >= 20 or (case.redesigned and evidence >= 5)
+        else 3.0
+        if evidence >= 3 or case.redesigned
+        else 4.5
+    )
     if ratio > limit:
         sure = case.redesigned or evidence >= 20 or (ratio > 2 * limit and not overlaps)
         text = f"values are {case.now.mean_length:.0f} characters long, where they were {case.was.mean_length:.0f}"
         yield Symptom(1 + sure, text)
+
+
+def _edges(case: Case) -> Iterator[Symptom]:
+    """A label, a badge or a separator that has got into the values leaves the same sign on each."""
+    was, now = case.was, case.now
+    for edge, count in now.edges.items() if now.sampled >= 5 else ():
+        if count >= 0.8 * now.sampled and was.edges.get(edge, 0) <= 0.3 * was.sampled:
+            yield Symptom(1 + (was.sampled >= 3 or case.redesigned), f'values now have the form "{edge}"')
 
 
 def _constancy(case: Case) -> Iterator[Symptom]:

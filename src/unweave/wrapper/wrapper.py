@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from functools import cached_property
+from time import monotonic
 from typing import TYPE_CHECKING, Any
 
 import msgspec
@@ -79,9 +80,7 @@ class Wrapper:
         fits = bool(templates) or not self.templates
         matches: dict[str, list[Match]] = {}
         if fits or force:
-            matches = (shortcut and shortcut.matches(page)) or {
-                field.name: first_matches(field.rules, page, None, field) for field in self.fields
-            }
+            matches = self._matches(page, shortcut)
         if templates:
             fits = any(template.is_filled(page.utf8, matches) for template in templates)
         if not fits and not force:
@@ -89,6 +88,14 @@ class Wrapper:
         unconverted: list[tuple[str, str]] = []
         record = {field.name: field.value(matches.get(field.name, []), unconverted) for field in self.fields}
         return Reading(record, fits, matches, unconverted)
+
+    def _matches(self, page: Page, shortcut: Shortcut | None) -> dict[str, list[Match]]:
+        page.deadline = monotonic() + limits.PAGE_SECONDS
+        try:
+            found = shortcut and shortcut.matches(page)
+            return found or {field.name: first_matches(field.rules, page, None, field) for field in self.fields}
+        finally:
+            page.deadline = 0.0
 
     def check(self, pages: Iterable[Any]) -> "Report":
         """Run the rules on the pages, whether they fit or not, and judge each field by what comes out."""

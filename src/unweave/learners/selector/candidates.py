@@ -238,8 +238,11 @@ class Proposer:
 
 
 def _roundabout(mention: Mention, reading: Select) -> float:
-    labelled = reading.cut is not None and is_label(reading.cut.after)
-    return costs.ROUNDABOUT if mention.span is None and reading.cut and not labelled else 0.0
+    if mention.span is not None or reading.cut is None:
+        return 0.0
+    if reading.cut.split == " ":
+        return costs.MISS  # elements that each happen to hold one word
+    return 0.0 if is_label(reading.cut.after) else costs.ROUNDABOUT
 
 
 def _crossed(ways: list[Locator], readings: list[Reading], extra: float = 0.0) -> Iterator[tuple[float, Steps, Select]]:

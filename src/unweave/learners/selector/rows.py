@@ -13,6 +13,7 @@ from unweave.learners.selector.likeness import Extras, Likeness
 from unweave.learners.selector.names import Namer
 from unweave.learners.selector.samples import Sample, Start, sample_of, spread
 from unweave.learners.selector.values import Choice
+from unweave.limits import check_learning_time
 from unweave.page.dom import Element, Run, ancestors
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline
@@ -85,6 +86,7 @@ class RowLearner:
         for source, cost in sorted(sources.items(), key=lambda pair: pair[1])[:_MOST_SOURCES]:
             if cost > bound:
                 break
+            check_learning_time()
             scopes = [source.scopes(sample.page, sample.scope) for sample in self.samples]
             key = tuple(tuple(mention for _, mention in found) for found in scopes)
             if key not in layouts:

@@ -15,6 +15,7 @@ from unweave.learners.selector.likeness import Extras
 from unweave.learners.selector.names import Namer
 from unweave.learners.selector.samples import Sample, Start, Wanted
 from unweave.learners.selector.trial import Judge, Outcome
+from unweave.limits import check_learning_time
 from unweave.page.mention import Mention
 from unweave.page.words import WORD
 from unweave.wrapper.field import Field, Rule
@@ -88,6 +89,7 @@ class Search:
 
     def attempt(self, attempt: Tried, samples: Sequence[Sample], bound: float) -> Tried | None:
         # One miss must outweigh any fragility, however many samples share the blame.
+        check_learning_time()
         weight = 1 / min(len(samples), 4)
         for sample in samples:
             outcome = self.judge.outcome(attempt.rule, sample)
