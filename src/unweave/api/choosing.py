@@ -15,7 +15,7 @@ from unweave.wrapper.field import Field, first_matches
 from unweave.wrapper.wrapper import Notice
 
 _FALLBACKS = ("delimiters", "yebra")
-_FOLDS = 3
+_FOLDS = 2
 _FEW_MORE = 0.2  # of the labelled rows; more than that, and the labels were only a sample
 _TAGS_PER_CLASS = 50
 _MANY_ROWS = 10

@@ -17,10 +17,14 @@ class Grid:
         self._columns = {label_key(name): index for index, name in reversed(list(enumerate(self.header))) if name}
 
     def cell(self, row: Element, column: int | str) -> Element | None:
-        """The cell that covers this row in a column, given by position or by its header. Header rows have none."""
+        """The cell that covers this row in a column, given by position or by its header.
+
+        Header rows have none, nor has a row that is one cell across the table.
+        """
         index = self._columns.get(label_key(column), -1) if isinstance(column, str) else column
         cells = self.cells.get(row, []) if row not in self._header_rows else []
-        return cells[index] if 0 <= index < len(cells) else None
+        is_heading = len(cells) > 1 and cells[0] is cells[-1]
+        return cells[index] if 0 <= index < len(cells) and not is_heading else None
 
     def _add(self, rows: list[Element]) -> None:
         hanging: dict[int, tuple[Element, int]] = {}  # column -> a cell from above, and the row that it ends before

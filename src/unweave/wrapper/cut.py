@@ -15,7 +15,7 @@ class Cut(Stored, frozen=True):
     line: int | Literal["each"] | None = None
     """Counted from 0, or from -1 at the end."""
     after: str = ""
-    """Must be there, or there is no value."""
+    """Must be there, or there is no value. With a newline first, it must start a line."""
     before: str = ""
     """If it is not there, the value runs to the end."""
     split: str = ""
@@ -23,6 +23,8 @@ class Cut(Stored, frozen=True):
     """Which of the split parts; all of them if None."""
     pattern: str = ""
     """RE2. The value is the first group of the first match, or the whole match."""
+    last: bool = False
+    """The value ends at the last `before`, and not at the first."""
 
     def __post_init__(self) -> None:
         if self.pattern:
@@ -32,7 +34,9 @@ class Cut(Stored, frozen=True):
         whole = (0, len(text))
         lines = [whole] if self.line is None else _parts(text, whole, "\n", None if self.line == "each" else self.line)
         for start, end in lines:
-            if self.after:
+            if self.after.startswith("\n") and text.startswith(self.after[1:], start, end):
+                start += len(self.after) - 1
+            elif self.after:
                 start = text.find(self.after, start, end)
                 if start < 0:
                     continue
@@ -41,7 +45,8 @@ class Cut(Stored, frozen=True):
                 word = self.before.lstrip(" ")
                 if word[:1].isalpha() and word != self.before and text.startswith(word, start, end):
                     continue  # the words that follow the value, and no value
-                end = stop if (stop := text.find(self.before, start, end)) >= 0 else end
+                stop = text.rfind(self.before, start, end) if self.last else text.find(self.before, start, end)
+                end = end if stop < 0 else stop
             for span in _parts(text, (start, end), self.split, self.part) if self.split else [(start, end)]:
                 first, last = _trimmed(text, self._search(text, span) if self.pattern else span)
                 if first < last:
@@ -58,9 +63,13 @@ class Cut(Stored, frozen=True):
         if self.line is not None:
             words.append("each line" if self.line == "each" else f"{ordinal(self.line)} line")
         if self.after:
-            words.append(f"after {quoted(self.after)}")
+            words.append(
+                f"after {quoted(self.after.removeprefix(chr(10)))}"
+                + " at the start of a line" * (self.after[0] == "\n")
+            )
         if self.before:
-            words.append("to the end of the line" if self.before == "\n" else f"before {quoted(self.before)}")
+            which = "the last " * self.last
+            words.append("to the end of the line" if self.before == "\n" else f"before {which}{quoted(self.before)}")
         if self.split:
             which = "each part" if self.part is None else f"{ordinal(self.part)} part"
             words.append(f"{which} between {quoted(self.split)}")

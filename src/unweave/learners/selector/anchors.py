@@ -5,7 +5,17 @@ from collections.abc import Iterator
 from unweave.learners.selector import costs
 from unweave.learners.selector.locators import Locator, line_to, selectors
 from unweave.learners.selector.names import Namer, tag_name
-from unweave.page.dom import Element, Node, Run, Scope, ancestors, next_element, parent_of, previous_element
+from unweave.page.dom import (
+    Element,
+    Node,
+    Run,
+    Scope,
+    ancestors,
+    child_elements,
+    next_element,
+    parent_of,
+    previous_element,
+)
 from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.tables import grid_of
@@ -27,7 +37,7 @@ def label_cost(namer: Namer, text: str, tags: set[str]) -> float:
     elif text.endswith((":", "：")) or tags & _LABEL_TAGS:
         cost = costs.SURE_LABEL
     elif tags & _STRESSED_TAGS or namer.several_pages:
-        cost = costs.LIKELY_LABEL
+        cost = costs.LIKELY_LABEL - 0.6 * (namer.several_pages and bool(tags & _STRESSED_TAGS))
     else:
         cost = costs.MAYBE_LABEL
     doubt = 1.5 * any(map(str.isdigit, text)) + 0.7 * max(0, len(text.split()) - 2) + 4 * namer.is_data(text)
@@ -48,7 +58,8 @@ def anchored(namer: Namer, page: Page, target: Node, scope: Scope, many: bool) -
         if label is not None and (distance == 0 or label[1] & set(HEADINGS) or (many and distance < 3)):
             for cost, steps, place in _from_label(namer, page, label, target, scope, many):
                 yield cost + 0.5 * min(distance, 3), steps, place
-        distance += any(map(str.isalnum, outline.texts[number].data))
+        in_header = label is not None and "th" in label[1] and many
+        distance += any(map(str.isalnum, outline.texts[number].data)) and not in_header
     if last < high and (label := _label_at(outline, last, around, scope)):
         for cost, steps, place in _from_label(namer, page, label, target, scope, many, before=False):
             yield cost + 2.5, steps, place
@@ -65,7 +76,20 @@ def _label_at(outline: Outline, number: int, around: set[Node], scope: Scope) ->
     same = [e for e in same if outline.key(e).rstrip(":") == outline.key(element).rstrip(":")]
     # The outermost is the one that stands beside the value, but a plain box is slow to search for.
     chosen = next((e for e in reversed(same) if e.tag not in ("div", "td", "tr", "li") or e.attr("class")), element)
-    return chosen, {e.tag for e in same} | ({"label"} if outline.key(same[-1]).endswith(":") else set())
+    sure = outline.key(same[-1]).endswith(":") or _opens_a_pair(same[-1])
+    return chosen, {e.tag for e in same} | ({"label"} if sure else set())
+
+
+def _opens_a_pair(element: Element) -> bool:
+    """Whether it is the first of two cells in one of several like boxes, as in a sheet of specifications."""
+
+    def form(box: Element | None) -> list[tuple[str, str | None]]:
+        return [(part.tag, part.attr("class")) for part in (box, *child_elements(box))] if box else []
+
+    box = parent_of(element)
+    if box is None or previous_element(element) is not None or len(own := form(box)) != 3:
+        return False
+    return own in (form(next_element(box)), form(previous_element(box)))
 
 
 def _from_label(

@@ -103,7 +103,7 @@ def _whole_elements(namer: Namer, page: Page, scope: Scope, nodes: list[Node], d
                 (cost, (Find(css),)) for cost, css in (selectors(namer, element, scope, marks) if marks else ())
             )
             for cost, steps, place in anchored(namer, page, element, scope, many=True):
-                yield from ((cost + 1 + inner, steps + last) for inner, last in within(namer, element, place) if last)
+                yield from ((cost + 0.5 + inner, steps + last) for inner, last in within(namer, element, place) if last)
 
 
 def _has_like_sibling(element: Element) -> bool:

@@ -162,6 +162,8 @@ class Proposer:
     def _cuts(self, text: str, span: Span) -> list[tuple[float, Any]]:
         found = cuts(text, span, self.many, self.namer.several_pages)
         found = [(cost + costs.DATA_IN_CUT * self.namer.is_data(cut.after + cut.before), cut) for cost, cut in found]
+        if "title" in self.namer.wanted:
+            found = [(cost - 0.25 * cut.last, cut) for cost, cut in found]
         return sorted(found, key=lambda pair: pair[0])[:_CUTS_A_PLACE]
 
     def _in_text(self, mention: Mention, node: Node) -> Iterator[tuple[float, Steps, Select]]:

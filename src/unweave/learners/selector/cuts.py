@@ -49,6 +49,8 @@ def _proposals(text: str, span: Span, many: bool, risk: float) -> Iterator[tuple
     line_end = len(text) if (found := text.find("\n", end)) < 0 else found
     left, right = text[line_start:start], text[end:line_end]
     afters = _afters(left, risk) if left.strip() else [(0.0, "")]
+    if is_label(left) and len(left) <= 45 and "\n" in text:  # or "Price:" would match in "Sale Price:"
+        afters += [(cost - 0.05, f"\n{after}") for cost, after in afters if after == left.rstrip()]
     befores = _befores(right, risk) if right.strip() else [(0.0, "")]
     shapes = _shapes(value)
     for line_cost, line, label in _lines(text, span, line_start, many, risk):
@@ -59,10 +61,22 @@ def _proposals(text: str, span: Span, many: bool, risk: float) -> Iterator[tuple
             cost = line_cost + after_cost + (costs.CUT if not is_label(after) else costs.LABELLED_CUT)
             for before_cost, before in ends:
                 yield cost + before_cost, Cut(line, after, before)
+                if before.startswith(" ") and before.strip() and not any(map(str.isalnum, before)):
+                    # The longer side is the free text, which may hold the separator itself on another page.
+                    yield (
+                        cost + before_cost + (-0.1 if len(value) > len(right) else 0.1),
+                        Cut(line, after, before, last=True),
+                    )
             for shape in shapes if right.strip() else ():
-                yield cost + (0.1 if right.lstrip()[0].isalpha() else 0.3), Cut(line, after, pattern=f"^\\s*({shape})")
+                yield (
+                    cost + (0.1 if right.lstrip()[0].isalpha() else 0.3),
+                    Cut(line, after, pattern=f"^\\s*([-−]?{shape})"),
+                )
         for shape in shapes:
             yield line_cost + costs.CUT + 0.5 - 0.3 * ("{" in shape), Cut(line, label, pattern=shape)
+            if left.endswith("(") and right.startswith(")"):
+                inside = r"\d{4}" if re.fullmatch(r"(?:19|20)\d\d", value) else shape
+                yield line_cost + costs.CUT, Cut(line, label, pattern=rf"\(({inside})\)")
             if line is not None and not left.strip() and not right.strip():
                 yield line_cost + costs.CUT, Cut(line, pattern=f"^{shape}$")
         for separator in _separators(left, right):

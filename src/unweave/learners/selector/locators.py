@@ -96,7 +96,7 @@ def _by_position(namer: Namer, element: Element, scope: Scope, many: bool) -> It
         if numbered and index == len(same) - 1:
             last = f" > {tag_name(node)}:last-of-type{path}"
             yield from _from_parent(namer, node, scope, last, paid + costs.POSITION + 0.2)
-        paid += costs.CHILD_STEP + numbered * (costs.POSITION if index else 0.5 * costs.POSITION)
+        paid += costs.CHILD_STEP + numbered * ((costs.POSITION if index else 0.5 * costs.POSITION) + many)
         path = f" > {tag_name(node)}{f':nth-of-type({index + 1})' if numbered else ''}{path}"
         yield from _from_parent(namer, node, scope, path, paid)
 
@@ -111,7 +111,7 @@ def _siblings(element: Element, scope: Scope) -> list[Element]:
 def _from_parent(namer: Namer, child: Element, scope: Scope, path: str, paid: float) -> Iterator[Locator]:
     parent = parent_of(child)
     if parent == scope:
-        yield paid, (Find(f":scope{path}"),)
+        yield paid + 2.0 * (parent is not None and parent.tag == "html"), (Find(f":scope{path}"),)
     elif parent is not None:
         for cost, name in namer.names(parent)[:2]:
             yield paid + 0.7 * cost, (Find(name + path),)

@@ -61,6 +61,7 @@ def grid(table: Any) -> tuple[dict[Any, dict[int, Any]], dict[str, int]]:
             break
         if len(set(line.values())) > 1:
             header, cells[row] = line, {}
+    cells = {row: line for row, line in cells.items() if len(line) < 2 or len(set(line.values())) > 1}
     return cells, {label_key(lines(selected(header[index]))): index for index in sorted(header, reverse=True)}
 
 

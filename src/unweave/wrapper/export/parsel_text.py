@@ -83,15 +83,16 @@ def cut(
     before: str = "",
     split: str = "",
     part: int | None = None,
+    last: bool = False,
 ) -> Iterator[str]:
     """Each text's line, then what is between `after` and `before`, then its part."""
     for whole in texts:
         pieces = [whole] if line is None else whole.split("\n")
         for piece in pieces[line : line + 1 or None] if isinstance(line, int) else pieces:
-            piece = piece.partition(after)[2] if after else piece
+            piece = ("\n" * after.startswith("\n") + piece).partition(after)[2] if after else piece
             if before.startswith(" ") and before.lstrip(" ")[:1].isalpha() and piece.startswith(before.lstrip(" ")):
                 continue  # the words that follow the value, and no value
-            piece = piece.partition(before)[0] if before else piece
+            piece = (piece.rsplit(before, 1) if last else piece.split(before, 1))[0] if before else piece
             parts = piece.split(split) if split else [piece]
             yield from parts[part : part + 1 or None] if split and part is not None else parts
 
