@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN = .venv/bin
 
-.PHONY: demo test lint
+.PHONY: demo test lint wheel
 
 demo: .venv/base
 	$(BIN)/unweave learn --examples examples/bookshop/examples.jsonl examples/bookshop/pages -o .venv/bookshop.json
@@ -16,6 +16,9 @@ lint: .venv/dev
 	$(BIN)/ruff format --check src tests benchmarks
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+wheel:
+	$(PYTHON) tests/installed.py
 
 .venv/base: pyproject.toml
 	$(PYTHON) -m venv .venv

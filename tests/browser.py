@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 
 from unweave.errors import UnweaveError
 from unweave.sources.chromium import SETTING, find_chromium
@@ -16,21 +17,22 @@ def launch(playwright):
     return playwright.chromium.launch(executable_path=find_chromium(playwright), args=OFFLINE)
 
 
-def install_commands():
-    if shutil.which("apt-get") and os.geteuid() == 0:
-        return [["apt-get", "update"], ["apt-get", "install", "--yes", "--no-install-recommends", "chromium"]]
-    return [[sys.executable, "-m", "playwright", "install", "chromium"]]
+def ways_to_install():
+    """Debian's package where it can be had, since it brings its libraries; else Playwright's own build."""
+    playwright = [sys.executable, "-m", "playwright", "install", "chromium"]
+    if not shutil.which("apt-get") or os.geteuid() != 0:
+        return [[playwright]]
+    debian = [["apt-get", "update"], ["apt-get", "install", "--yes", "--no-install-recommends", "chromium"]]
+    return [debian, [[*playwright, "--with-deps"]]]
 
 
 def ensure_chromium():
-    try:
-        return find_chromium()
-    except UnweaveError:
-        if os.environ.get(SETTING):
-            raise
-    for command in install_commands():
-        print("Installing Chromium:", *command, file=sys.stderr)
-        subprocess.run(command, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"}, check=False)
+    for commands in [] if os.environ.get(SETTING) else ways_to_install():
+        with suppress(UnweaveError):
+            return find_chromium()
+        for command in commands:
+            print("Installing Chromium:", *command, file=sys.stderr)
+            subprocess.run(command, env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"}, check=False)
     return find_chromium()
 
 
