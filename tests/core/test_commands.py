@@ -10,7 +10,7 @@ from shop import BOOKSHOP
 
 import unweave
 from unweave.cli import main
-from unweave.cli.learn import record_of
+from unweave.cli.typed import record_of
 
 
 @pytest.fixture(autouse=True)
@@ -59,7 +59,7 @@ def test_a_repeated_column_starts_the_next_row():
         (["learn", "missing.html", "title=Dracula"], "missing.html"),
         (["learn", "pages/dracula.html", "price=$8.1"], 'nearest text there is "$8.15"'),
         (["learn", "pages/dracula.html", "a=Dracula", "a.b=Gothic"], "both as a value and as rows"),
-        (["learn", "--examples", "examples.jsonl", "-o", "examples.jsonl"], "would destroy it"),
+        (["learn", "pages/dracula.html", "title=Dracula", "-o", "pages/dracula.html"], "would destroy it"),
         (["learn", "--examples", "examples.jsonl", "-o", "nowhere/site.json"], "nowhere/site.json"),
         (["show", "missing.json"], "missing.json"),
         (["show", "pages/dracula.html"], "not a valid wrapper"),

@@ -3,8 +3,10 @@
 import re
 from collections import Counter
 from datetime import date, datetime, time
+from decimal import Decimal
 from typing import Any
 
+from unweave.errors import InputError
 from unweave.page.page import Page
 from unweave.page.search import Finder
 from unweave.sources.tables import Row, Table
@@ -17,6 +19,7 @@ from unweave.wrapper.field import Field
 
 _DIGITS = re.compile(r"\d(?:[.,\s]\d{3}(?!\d)|\d)*")
 _LETTERS = re.compile(r"[^\W\d]+")
+_REFORMATTED = re.compile(r"(?P<plain>\d+\.0+|\d(\.\d+)?[Ee]\+\d\d)|\d{1,3}([,.]\d{3})+", re.ASCII)
 
 
 def respell(table: Table, header: str, groups: list[list[Row]], pages: list[Page]) -> None:
@@ -54,6 +57,28 @@ def _spellings(cell: Any, page: Page, format: str | None) -> list[str]:
 
 def _shape(text: str) -> str:
     return _LETTERS.sub("a", _DIGITS.sub("0", text))
+
+
+def has_reformatted(table: Table) -> bool:
+    cells = (cell for row in table.rows for cell in row.cells.values() if cell)
+    return table.kind == "text" and any(map(_REFORMATTED.fullmatch, cells))
+
+
+def restore_digits(table: Table, header: str, groups: list[list[Row]], pages: list[Page]) -> None:
+    """Put the page's "1418" back where pandas or a spreadsheet saved it as 1418.0, 1.418E+03 or 1,418."""
+    for lines, page in zip(groups, pages):
+        for line in lines:
+            found = _REFORMATTED.fullmatch(cell := line.cells[header] or "")
+            if not found or page.view(Finder).find(cell):
+                continue
+            digits = f"{Decimal(cell).normalize():f}" if found["plain"] else re.sub("[,.]", "", cell)
+            if page.view(Finder).find(digits):
+                line.cells[header] = digits
+            elif "+" in cell:
+                raise InputError(
+                    f'{table.where(line)}: "{cell}" in the column "{header}" is not on its page. A spreadsheet may '
+                    "have rounded it: format the column as text, and enter it again."
+                )
 
 
 def plain_value(cell: Any, field: Field | None) -> Any:

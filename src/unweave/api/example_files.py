@@ -7,21 +7,21 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from unweave.api.example_cells import has_reformatted
 from unweave.api.example_tables import records_from_lines
 from unweave.errors import InputError
 from unweave.files import StrPath
 from unweave.page.page import Page
 from unweave.page.text import shorten
+from unweave.sources.lists import PAGE_COLUMNS, locate, page_column
 from unweave.sources.members import find_members
 from unweave.sources.options import DEFAULTS, SourceOptions
 from unweave.sources.pages import is_bundle, list_pages, saved_page
 from unweave.sources.refs import Failure, PageRef
 from unweave.sources.tables import Row, Table, read_table
-from unweave.storage import MEMBER, is_local, is_url
+from unweave.storage import MEMBER, is_url
 from unweave.teachers.examples import Example
 from unweave.wrapper.field import Field, Record
-
-PAGE_COLUMNS = ("_page", "page", "url", "file")
 
 
 class Entry(msgspec.Struct):
@@ -58,14 +58,14 @@ def read_entries(
     """Like `read_examples`, with pages read on demand. A wrapper's `fields` say which columns are lists and rows."""
     table = read_table(path, PAGE_COLUMNS)
     entries, groups = _entries(table, options)
-    pages = [entry.read() for entry in entries] if table.kind == "sheet" else None
+    pages = [entry.read() for entry in entries] if table.kind == "sheet" or has_reformatted(table) else None
     return [replace(entry, record=record) for entry, record in zip(entries, _records(table, groups, fields, pages))]
 
 
 def read_records(path: StrPath, fields: Sequence[Field] | None = None) -> list[Record]:
     """The records of an earlier output, with `_page` as a path from the working folder if the file has one."""
     table = read_table(path, PAGE_COLUMNS)
-    column = _page_column(table)
+    column = page_column(table.columns)
     if column is None:
         return _records(table, [[row] for row in table.rows], fields)
     groups = _groups(table, column)
@@ -87,7 +87,7 @@ def _entries(table: Table, options: SourceOptions) -> tuple[list[Entry], list[li
     """Each page's entry, with no record yet, and its rows."""
     if not table.rows:
         raise InputError(f"{table.name} has no examples. Give a page and the values that you want from it.")
-    column = _page_column(table)
+    column = page_column(table.columns)
     if column is None:
         found = shorten(", ".join(table.columns))
         raise InputError(
@@ -98,10 +98,6 @@ def _entries(table: Table, options: SourceOptions) -> tuple[list[Entry], list[li
     refs = _refs([name for name, _, _ in groups], options)
     entries = [Entry(refs[name], {}, url, table.where(rows[0])) for name, url, rows in groups]
     return entries, [rows for _, _, rows in groups]
-
-
-def _page_column(table: Table) -> str | None:
-    return next((column for key in PAGE_COLUMNS for column in table.columns if column.strip().lower() == key), None)
 
 
 def _groups(table: Table, column: str) -> list[tuple[str, str | None, list[Row]]]:
@@ -119,24 +115,9 @@ def _groups(table: Table, column: str) -> list[tuple[str, str | None, list[Row]]
                 raise InputError(f"{table.where(row)}: `_url` must be a web address, such as https://example.com/a.")
             key = len(groups) if table.kind == "json" else name
             if key not in groups:
-                groups[key] = _locate(name.strip(), table.name), url or None, []
+                groups[key] = locate(name.strip(), table.name), url or None, []
         groups[key][2].append(row)
     return list(groups.values())
-
-
-def _locate(name: str, file: str) -> str:
-    """A relative path starts from the file. Output that the shell redirected has it from the working folder."""
-    if not is_local(name) or os.path.isabs(name):
-        return name
-    if not is_local(file):
-        return f"{file.rpartition('/')[0]}/{name}"
-    archive, mark, member = name.partition(MEMBER)
-    path, inside = (archive, mark + member) if is_bundle(archive) else (name, "")
-    for spelling in (path, path.replace("\\", "/")):
-        for folder in (os.path.dirname(file), os.path.realpath(os.path.dirname(file)), ""):
-            if os.path.exists(found := os.path.normpath(os.path.join(folder, spelling))):
-                return found + inside
-    return os.path.join(os.path.dirname(file), name)
 
 
 def _refs(names: list[str], options: SourceOptions) -> dict[str, PageRef]:

@@ -1,20 +1,23 @@
 """From a table's lines to records: which columns are a page's own, which a list, and which its rows."""
 
+import ast
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import msgspec
 
-from unweave.api.example_cells import plain_value, respell
+from unweave.api.example_cells import plain_value, respell, restore_digits
 from unweave.errors import InputError
 from unweave.page.page import Page
-from unweave.page.text import fold, text_of
+from unweave.page.text import fold, text_of, tidy
 from unweave.sources.tables import Row, Table
 from unweave.wrapper.field import Field, Record
 
 ROWS = "rows"
 _DEEPEST = 8
+_PYTHON_LIST = re.compile(r"""\[(?:(?:'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+")(?:, *|(?=\])))++\]""")
 
 
 @dataclass
@@ -43,6 +46,8 @@ def records_from_lines(
     for header, leaf in leaves.items():
         if table.kind == "sheet" and pages and not (leaf and leaf.convert):
             respell(table, header, groups, pages)
+        elif table.kind == "text" and pages and leaf and not leaf.convert:
+            restore_digits(table, header, groups, pages)
     lists = {header for header in headers if _holds_lists(header, groups, leaves[header], table.kind)}
     open_headers = [h for h in headers if len(paths[h]) == 1 and paths[h] not in known and h not in lists]
     several, rows = _several_valued(open_headers, groups, pages)
@@ -87,8 +92,16 @@ def _array(cell: Any) -> list[Any] | None:
     if not (isinstance(cell, str) and cell.startswith("[") and cell.endswith("]")):
         return None
     try:
-        return msgspec.json.decode(cell, type=list[str | int | float])
+        return msgspec.json.decode(tidy(cell), type=list[str | int | float])
     except msgspec.DecodeError:
+        return _python_list(cell)
+
+
+def _python_list(cell: str) -> list[Any] | None:
+    """pandas saves a list as Python prints it."""
+    try:
+        return msgspec.convert(ast.literal_eval(cell), list[str]) if _PYTHON_LIST.fullmatch(cell) else None
+    except (SyntaxError, ValueError):
         return None
 
 
@@ -164,7 +177,7 @@ class _Maker:
         if all(cell == filled[0][1] for _, cell in filled):
             filled = filled[:1]  # a page's own value is repeated beside each of its rows
         if header in self.lists:
-            filled = [(line, item) for line, cell in filled for item in _items(cell)]
+            filled = [(line, item) for line, cell in filled for item in self._items(header, line, cell)]
         elif len(filled) > 1:
             raise InputError(
                 f'{self.table.where(filled[-1][0])}: this page has several values for "{header}", which holds one. '
@@ -188,8 +201,14 @@ class _Maker:
                 rows.append([line])
         return rows
 
-
-def _items(cell: Any) -> list[Any]:
-    if (items := _array(cell)) is not None:
-        return items
-    return [line for line in map(str.strip, cell.splitlines()) if line] if isinstance(cell, str) else [cell]
+    def _items(self, header: str, line: Row, cell: Any) -> list[Any]:
+        if (items := _array(cell)) is not None:
+            return items
+        if not isinstance(cell, str):
+            return [cell]
+        if cell.startswith(('["', "[“", "['")) and cell.endswith("]"):
+            raise InputError(
+                f'{self.table.where(line)}: the list in "{header}" cannot be read. Write it as ["one", "two"], with '
+                "straight double quotes, or put an item on each line."
+            )
+        return [text for text in map(str.strip, cell.splitlines()) if text]

@@ -5,8 +5,9 @@ import click
 from unweave.api.methods import METHODS
 from unweave.cli import SOME_FAILED
 from unweave.cli.options import engine_options, source_options
-from unweave.cli.report import counted, say
+from unweave.cli.report import say
 from unweave.errors import LearningError
+from unweave.run.summary import counted
 from unweave.sources.options import SourceOptions
 
 

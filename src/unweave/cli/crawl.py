@@ -11,8 +11,9 @@ from msgspec.structs import asdict
 from unweave.api.crawling import DELAY, Crawl, crawl
 from unweave.cli import SOME_FAILED
 from unweave.cli.options import FAILURE_COLUMNS, check_apart, fetch_options
-from unweave.cli.report import counted, finish, say
+from unweave.cli.report import finish, say
 from unweave.run.crawl.route import Progress
+from unweave.run.summary import counted
 from unweave.sinks.sink import FORMATS, open_sink
 from unweave.sources.options import SourceOptions
 from unweave.storage import is_local

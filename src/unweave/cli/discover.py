@@ -7,13 +7,14 @@ from collections.abc import Sequence
 import click
 
 from unweave.cli import SOME_FAILED
-from unweave.cli.options import Pages, check_apart, source_options
+from unweave.cli.options import Pages, check_apart, source_options, wrapper_output
 from unweave.cli.present import say_notices
-from unweave.cli.report import counted, say
+from unweave.cli.report import say
 from unweave.errors import LearningError
 from unweave.page.page import Page
 from unweave.page.text import shorten
 from unweave.printable import printable
+from unweave.run.summary import counted
 from unweave.sinks.layout import columns_of
 from unweave.sinks.sink import TABLE, format_of, open_sink
 from unweave.sinks.text import FORMATS
@@ -31,7 +32,7 @@ _FIELD_QUERY = re.compile(r"([\w -]{1,40})=(.*)", re.DOTALL)
 
 @click.command("discover")
 @click.argument("sources", nargs=-1, required=True, metavar="PAGES...")
-@click.option("-o", "--output", metavar="FILE", help="Where to save the wrapper.")
+@wrapper_output()
 @click.option("--query", "queries", multiple=True, metavar="[FIELD=]WORDS", help="What was searched for.")
 @click.option("--schema", metavar="FILE", help="Take names from this integrated schema; see `unweave forms`.")
 @click.option("--lists", is_flag=True, help="Only show the lists that the pages have.")

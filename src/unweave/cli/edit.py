@@ -2,6 +2,7 @@
 
 import click
 
+from unweave.cli.options import wrapper_output
 from unweave.cli.report import say
 from unweave.wrapper.wrapper import load
 
@@ -11,7 +12,7 @@ from unweave.wrapper.wrapper import load
 @click.option("--rename", "renames", multiple=True, metavar="OLD=NEW", help="Give a field or a column a new name.")
 @click.option("--drop", "drops", multiple=True, metavar="NAME,...", help="Remove these.")
 @click.option("--order", "orders", multiple=True, metavar="NAME,...", help="Put these first, in this order.")
-@click.option("-o", "--output", metavar="FILE", help="Save here, and leave WRAPPER as it is.")
+@wrapper_output("Save here, and leave WRAPPER as it is.")
 def command(
     wrapper: str, renames: tuple[str, ...], drops: tuple[str, ...], orders: tuple[str, ...], output: str | None
 ) -> None:

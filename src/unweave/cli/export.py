@@ -5,8 +5,9 @@ import click
 from unweave.api.exporting import Export, export
 from unweave.cli import SOME_FAILED
 from unweave.cli.options import Pages, check_apart, source_options
-from unweave.cli.report import counted, say
+from unweave.cli.report import say
 from unweave.files import replacing
+from unweave.run.summary import counted
 from unweave.sources.options import SourceOptions
 from unweave.wrapper.wrapper import load
 

@@ -1,5 +1,6 @@
 """`unweave extract`."""
 
+import os
 import sys
 from contextlib import ExitStack
 
@@ -13,8 +14,10 @@ from unweave.errors import InputError
 from unweave.run.engines import Engine
 from unweave.run.shard import Batch, Job
 from unweave.sinks.sink import FORMATS, TABLE, open_sink
+from unweave.sources.folders import has_wildcards
 from unweave.sources.options import SourceOptions
 from unweave.sources.pages import STANDARD_INPUT
+from unweave.storage import is_local, suffix_of
 
 
 @click.command("extract")
@@ -56,6 +59,8 @@ def command(
     if not sources and sys.stdin.isatty():
         raise click.UsageError("Name the pages: files, folders, globs, archives or URLs.")
     sources, output = sources or (STANDARD_INPUT,), None if output == "-" else output
+    if not output and len(sources) > 1 and _looks_like_output(sources[-1]):
+        raise click.UsageError(f"There is no {sources[-1]} to read. To write to it, put -o before it.")
     check_apart([wrapper, *sources], output, failures)
     extraction = Extraction(job, sources, options, Engine(engine, workers, address))
     with ExitStack() as stack:
@@ -75,6 +80,10 @@ def command(
         else:
             extraction.save(output, format, shard_size)
     finish(extraction.tally, None if knowledge else output)
+
+
+def _looks_like_output(name: str) -> bool:
+    return suffix_of(name)[1:] in FORMATS and is_local(name) and not has_wildcards(name) and not os.path.exists(name)
 
 
 def _write_facts(extraction: Extraction, source: str, output: str | None, format: str | None) -> None:

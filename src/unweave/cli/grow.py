@@ -11,8 +11,9 @@ from unweave.cli import SOME_FAILED
 from unweave.cli.knowledge_options import class_option, language_option, match_option, showing_progress
 from unweave.cli.options import Pages, check_apart, source_options
 from unweave.cli.present import explain
-from unweave.cli.report import counted, say
+from unweave.cli.report import say
 from unweave.errors import InputError
+from unweave.run.summary import counted
 from unweave.sources.options import SourceOptions
 
 if TYPE_CHECKING:

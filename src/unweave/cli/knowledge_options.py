@@ -8,8 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from unweave.cli.options import Command
-from unweave.errors import InputError
+from unweave.cli.options import Command, field_pairs, with_options
 from unweave.page.page import Page
 from unweave.wrapper.wrapper import Wrapper
 
@@ -76,9 +75,7 @@ class KnowledgeOptions:
         from unweave.api.knowledge import read_dictionary
 
         lists: dict[str, list[str]] = {}
-        for name, _, path in (text.partition("=") for text in self.dictionaries):
-            if not name or not path:
-                raise InputError(f"Write --dictionary as FIELD=FILE, such as title=titles.txt, not {name!r}.")
+        for name, path in field_pairs(self.dictionaries, "--dictionary", "title=titles.txt"):
             lists.setdefault(name, []).extend(read_dictionary(path))
         return lists
 
@@ -91,10 +88,7 @@ def knowledge_options(command: Command) -> Command:
         known = KnowledgeOptions(**{option.name: named.pop(option.name) for option in fields(KnowledgeOptions)})
         return command(*arguments, known=known, **named)
 
-    decorated: Command = gathering
-    for option in reversed(_OPTIONS):
-        decorated = option(decorated)
-    return decorated
+    return with_options(gathering, _OPTIONS)
 
 
 @contextmanager

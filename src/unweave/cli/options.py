@@ -13,9 +13,12 @@ from unweave.page.page import Page
 from unweave.run.engines import ENGINES
 from unweave.run.tally import Tally
 from unweave.sinks.layout import Column
+from unweave.sinks.places import check_folder
+from unweave.sinks.sink import FORMATS
 from unweave.sources.options import DEFAULTS, SourceOptions
 from unweave.sources.pages import fetched, list_pages
 from unweave.sources.refs import Failure, PageRef
+from unweave.storage import suffix_of
 
 FAILURE_COLUMNS = (Column("_page"), Column("cause"), Column("detail"))
 """Those of `Failure.record`."""
@@ -29,6 +32,14 @@ def _pairs(given: Iterable[str], mark: str, form: str) -> dict[str, str]:
     if not all(found for _, found, _ in parts):
         raise click.BadParameter(f"write it as '{form}'.")  # the value may be a secret, so it is not repeated
     return {name.strip(): value.strip() for name, _, value in parts}
+
+
+def field_pairs(given: Sequence[str], option: str, example: str) -> list[tuple[str, str]]:
+    parts = [text.partition("=") for text in given]
+    for name, _, value in parts:
+        if not name or not value:
+            raise click.BadParameter(f"write it as FIELD=VALUE, such as {example}, not {name!r}.", param_hint=option)
+    return [(name, value) for name, _, value in parts]
 
 
 def _headers(_: click.Context, __: click.Parameter, given: Sequence[str]) -> dict[str, str]:
@@ -86,10 +97,13 @@ def _gathered(command: Command, chosen: dict[str, Decorator]) -> Command:
         given["render"] = bool(given.get("render") or given.get("wait_for"))
         return command(*arguments, options=SourceOptions(**given), **named)
 
-    decorated: Command = gathering
-    for option in reversed(chosen.values()):
-        decorated = option(decorated)
-    return decorated
+    return with_options(gathering, list(chosen.values()))
+
+
+def with_options(command: Command, options: Sequence[Decorator]) -> Command:
+    for option in reversed(options):
+        command = option(command)
+    return command
 
 
 def source_options(command: Command) -> Command:
@@ -108,6 +122,25 @@ def engine_options(command: Command) -> Command:
     engine = click.option("--engine", type=click.Choice(ENGINES), default="local", help="Where the work runs.")
     address = click.option("--address", metavar="HOST:PORT", help="A Ray cluster. [default: one started for this run]")
     return workers(engine(address(command)))
+
+
+def wrapper_output(help: str = "Where to save the wrapper.") -> Decorator:
+    """-o for a wrapper. It is checked before any work is done, and never replaces a file of records."""
+
+    def checked(_: click.Context, __: click.Parameter, path: str | None) -> str | None:
+        if path is None:
+            return None
+        if path == "-":
+            raise click.BadParameter("name a file, such as site.json.")
+        if suffix_of(path)[1:] in set(FORMATS) - {"json"}:
+            raise click.BadParameter(
+                "this saves a wrapper, so name it like site.json. For records, run `unweave extract site.json PAGES "
+                f"-o {path}` afterwards."
+            )
+        check_folder(path)
+        return path
+
+    return click.option("-o", "--output", type=click.Path(dir_okay=False), metavar="FILE", callback=checked, help=help)
 
 
 def check_apart(inputs: Iterable[str], *outputs: str | None) -> None:

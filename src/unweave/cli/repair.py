@@ -10,7 +10,7 @@ import msgspec
 from unweave.api.example_files import read_records
 from unweave.api.repairing import repair
 from unweave.cli import SOME_FAILED
-from unweave.cli.options import Pages, check_apart, source_options
+from unweave.cli.options import Pages, check_apart, source_options, wrapper_output
 from unweave.cli.present import say_notices
 from unweave.cli.report import say
 from unweave.page.page import Page
@@ -28,7 +28,7 @@ _VALUES_SHOWN = 3
 @click.argument("wrapper")
 @click.argument("sources", nargs=-1, required=True)
 @click.option("--known", metavar="FILE", help="Records from before the change: an earlier output, or the examples.")
-@click.option("-o", "--output", metavar="FILE", help="[default: a new file beside WRAPPER]")
+@wrapper_output("[default: a new file beside WRAPPER]")
 @click.option("--in-place", is_flag=True, help="Replace WRAPPER.")
 @source_options
 def command(

@@ -7,8 +7,6 @@ from unweave.printable import printable
 from unweave.run.summary import counted, failure_lines, problem_lines
 from unweave.run.tally import Tally
 
-__all__ = ["counted", "finish", "report_failures", "say"]
-
 
 def say(line: str) -> None:
     click.echo(printable(line), err=True)

@@ -18,7 +18,7 @@ _NO_ROOM = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 def writing(path: str) -> Iterator[Path]:
     """A local scratch file that becomes `path` once the block has ended well."""
     if is_local(path):
-        _check_folder(path)
+        check_folder(path)
     try:
         with (replacing if is_local(path) else _uploading)(path) as scratch:
             yield scratch
@@ -44,7 +44,7 @@ def _uploading(path: str) -> Iterator[Path]:
         system.mv(partial, inner)
 
 
-def _check_folder(path: str) -> None:
+def check_folder(path: str) -> None:
     folder = os.path.dirname(path) or "."
     if not os.path.isdir(folder):
         raise InputError(f"{path} cannot be written, as there is no folder {folder}. Create it first.")

@@ -14,14 +14,14 @@ from unweave.sinks.layout import Column, flatten
 from unweave.wrapper.field import Record
 
 SHOWN_LINES = 200
-_NARROWEST_COLUMN = 12
+_NARROWEST_COLUMN = 16
+_GAP = 3
 
 
 def print_records(records: Sequence[Record], console: Console | None = None) -> None:
     """One table, or where the terminal is too narrow for that, each record by itself."""
     console = console or Console()
-    names = _names([line for record in records for line in flatten(record)])
-    if len(records) > 1 and len(names) * _NARROWEST_COLUMN <= console.width:
+    if len(records) > 1 and _least_width(records) <= console.width:
         console.print(_grid(records))
         return
     for record in records:
@@ -32,6 +32,13 @@ def print_records(records: Sequence[Record], console: Console | None = None) -> 
             is_table = isinstance(value, list) and value and isinstance(value[0], dict)
             sheet.add_row(_text(name), _grid(value) if is_table else _text(value))
         console.print(sheet, "")
+
+
+def _least_width(records: Sequence[Record]) -> int:
+    """That of a table in which no heading is broken, and long values are still readable."""
+    lines = [line for record in records for line in flatten(record)]
+    longest = {name: max(len(str(line.get(name) or "")) for line in lines) for name in _names(lines)}
+    return sum(max(len(name), min(length, _NARROWEST_COLUMN)) + _GAP for name, length in longest.items()) - _GAP
 
 
 def _names(lines: list[Record]) -> list[str]:

@@ -1,6 +1,7 @@
 """How sources are read."""
 
 import re
+from collections.abc import Mapping
 
 import msgspec
 
@@ -28,6 +29,8 @@ class SourceOptions(msgspec.Struct, frozen=True, kw_only=True):
     html_column: str | None = None
 
     def __post_init__(self) -> None:
+        if not all(isinstance(given, Mapping) for given in (self.headers, self.cookies)):
+            raise InputError('Give headers and cookies as dicts, such as {"Accept-Language": "de"}.')
         for name, value in (*self.headers.items(), *self.cookies.items()):
             if not re.fullmatch(_TOKEN, name, re.ASCII) or not (value.isascii() and value.isprintable()):
                 raise InputError(

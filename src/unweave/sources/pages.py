@@ -1,5 +1,6 @@
 """From what a user names to pages. Listing is apart from reading, so that a page is read only where it is needed."""
 
+import io
 import os
 from collections.abc import Iterable, Iterator, Mapping
 from importlib import import_module
@@ -10,6 +11,7 @@ from unweave.errors import InputError, UnweaveError
 from unweave.page.page import Page
 from unweave.page.responses import as_page, without_login
 from unweave.sources import folders
+from unweave.sources.lists import LIST_SUFFIXES, locate, read_list
 from unweave.sources.options import DEFAULTS, SourceOptions
 from unweave.sources.refs import Address, Failure, Held, PageError, PageRef, held, unreadable
 from unweave.sources.saved import HEAD_BYTES, HTML_SUFFIXES, MHTML_SUFFIXES, FileRef, has_page_suffix, starts_as_html
@@ -115,13 +117,19 @@ def fetched(refs: Iterable[PageRef]) -> Iterator[PageRef]:
 
 def list_inputs(sources: Any, options: SourceOptions = DEFAULTS) -> Iterator[PageRef]:
     """Like `list_pages`, but each archive is left whole, as a Bundle."""
-    if isinstance(sources, (str, bytes, Mapping)) or not isinstance(sources, Iterable) or hasattr(sources, "url"):
+    if (
+        isinstance(sources, (str, bytes, Mapping, io.IOBase))
+        or not isinstance(sources, Iterable)
+        or hasattr(sources, "url")
+    ):
         sources = [sources]
     given = {source for source in sources if type(source) is str} if isinstance(sources, (list, tuple)) else set()
     lister = _Lister(options)
     for number, source in enumerate(sources, 1):
         if isinstance(source, os.PathLike):
             yield from lister.named(os.fspath(source))
+        elif isinstance(source, io.IOBase):
+            yield from lister.opened(source, number)
         elif not isinstance(source, str) or _is_markup(source):
             yield _given(source, number)
         elif not folders.is_asset(source, given.__contains__):  # as when a shell expands saved/*
@@ -164,6 +172,14 @@ class _Lister:
             except OSError as error:
                 yield unreadable(name, error)
 
+    def opened(self, file: Any, number: int) -> Iterator[PageRef]:
+        """An open file stands for its path, which tells what it holds. One in memory is a page."""
+        name = getattr(file, "name", None)
+        if isinstance(name, str) and os.path.isfile(name):
+            yield from self.named(name)
+        else:
+            yield _given(file.read(), number)
+
     def _url(self, url: str) -> PageRef:
         options = self.options
         try:
@@ -202,13 +218,8 @@ class _Lister:
     def _file(self, path: str) -> Iterator[PageRef]:
         if is_bundle(path):
             yield Bundle(path)
-        elif suffix_of(path) in (".txt", ".urls") and not _starts_as_html(path):
-            from unweave.page.decoding import decode
-
-            with open_binary(path) as stream:
-                refs = self._listed(decode(stream.read()).splitlines(), os.path.dirname(path))
-            yield next(refs, None) or Failure(path, "no pages", "It lists no URL or path.")
-            yield from refs
+        elif suffix_of(path) in LIST_SUFFIXES and not _starts_as_html(path):
+            yield from self._list_file(path)
         else:
             yield saved_page(path, self.options)
 
@@ -221,14 +232,30 @@ class _Lister:
             return Bundle(path, asked_for=False)
         return saved_page(path, self.options) if _starts_as_html(path) else None
 
-    def _listed(self, lines: Iterable[str], folder: str = "") -> Iterator[PageRef]:
-        """A list of URLs and paths, one to a line."""
-        for line in filter(None, map(str.strip, lines)):
-            if is_url(line):
-                yield self._url(line)
-            elif not line.startswith("#"):
-                path = os.path.join(folder, line) if is_local(line) else line
-                yield Bundle(path) if is_bundle(path) else saved_page(path, self.options)
+    def _list_file(self, path: str) -> Iterator[PageRef]:
+        from unweave.sources.members import find_members
+
+        try:
+            names = [locate(name, path) for name in _names(read_list(path))]
+        except InputError as error:
+            yield Failure(path, "no pages", str(error))
+            return
+        if not names:
+            yield Failure(path, "no pages", "It lists no URL or path.")
+        members = find_members(names, self.options)
+        yield from (members.get(name) or self._one(name) for name in names)
+
+    def _listed(self, lines: Iterable[str]) -> Iterator[PageRef]:
+        return map(self._one, _names(lines))
+
+    def _one(self, name: str) -> PageRef:
+        if is_url(name):
+            return self._url(name)
+        return Bundle(name) if is_bundle(name) else saved_page(name, self.options)
+
+
+def _names(lines: Iterable[str]) -> Iterator[str]:
+    return (line for line in map(str.strip, lines) if line and not line.startswith("#"))
 
 
 def _starts_as_html(path: str) -> bool:

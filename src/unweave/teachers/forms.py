@@ -11,7 +11,7 @@ from unweave.page.mention import Mention
 from unweave.page.occurrences import SourceIndex
 from unweave.page.page import Page
 from unweave.page.search import Finder
-from unweave.page.text import fold, shorten, tidy
+from unweave.page.text import fold, shorten, text_of, tidy
 from unweave.teachers.typed import mentions_converting_to, mentions_meaning
 from unweave.values.conversion import DATED, NUMERIC, Conversion
 from unweave.values.recognizers import kind_of
@@ -19,6 +19,7 @@ from unweave.values.wanted import Wanted, means, wanted_value
 from unweave.wrapper.delimiters import read
 
 _OTHER_CASE = 0.5
+_BARE_PAGE = 200  # characters of text
 _MOST_IN_SOURCE = 1000
 _SPREADSHEET_DIGITS = 11  # longer numbers are shown, and saved as CSV, in rounded form
 
@@ -137,6 +138,8 @@ def _not_there(page: Page, value: Any) -> str:
         hint += "If a spreadsheet made a number of a code, format the column as text and enter the code again. "
     elif isinstance(value, str) and kind_of(value) == "date" and not wanted:
         hint += "If a spreadsheet rewrote the date, format the column as text, or write the date as 2010-06-25. "
+    if page.root.select("script") and len(text_of(page.root, skip="head")) < _BARE_PAGE:
+        hint += "The page has scripts and hardly any text. If JavaScript fills it, add --render. "
     return (
         f'"{shorten(text)}" is not on {page.name}.\n'
         f"{hint}Correct the example, or leave the value empty if the page has none."
