@@ -108,6 +108,13 @@ def test_a_changed_cell_is_read_or_refused(run, column, cell, message):
     assert result.exit_code == (2 if message else 0) and message in result.stderr
 
 
+def test_a_repeated_value_may_differ_in_its_spaces(here):
+    lines = [f"{DRACULA},Bram\xa0Stoker,Paperback", f"{DRACULA},Bram Stoker,Hardback"]
+    Path("rows.csv").write_text("\n".join(["page,author,editions.format", *lines]), encoding="utf-8")
+    record = unweave.read_examples("rows.csv")[0].record
+    assert (record["author"].split(), len(record["editions"])) == (["Bram", "Stoker"], 2)
+
+
 def test_a_table_on_a_terminal_breaks_no_heading():
     record = {f"requirements_{number}": "a long text that has to be wrapped" for number in range(8)}
     console = Console(file=io.StringIO(), width=100)

@@ -117,8 +117,13 @@ def _several_valued(
     return [], [header for header in headers if header in varying or header in repeated]
 
 
+def _spaced(cell: Any) -> Any:
+    """Cells that differ only in their kind of space hold the same value."""
+    return tidy(cell) if isinstance(cell, str) else cell
+
+
 def _filled(lines: list[Row], header: str) -> list[Any]:
-    return [cell for line in lines if (cell := line.cells[header]) is not None]
+    return [_spaced(cell) for line in lines if (cell := line.cells[header]) is not None]
 
 
 def _are_ragged(headers: list[str], groups: list[list[Row]]) -> bool:
@@ -174,7 +179,7 @@ class _Maker:
 
     def _value(self, header: str, lines: list[Row]) -> Any:
         filled = [(line, cell) for line in lines if (cell := line.cells[header]) is not None]
-        if all(cell == filled[0][1] for _, cell in filled):
+        if all(_spaced(cell) == _spaced(filled[0][1]) for _, cell in filled):
             filled = filled[:1]  # a page's own value is repeated beside each of its rows
         if header in self.lists:
             filled = [(line, item) for line, cell in filled for item in self._items(header, line, cell)]

@@ -211,7 +211,7 @@ class _Lister:
         if files is None:
             yield from self._file(path)
         elif (first := next(found := filter(None, map(self._found, files)), None)) is None:
-            yield Failure(path, "no pages", "No HTML file or archive is there.")
+            yield Failure(path, "no pages", "No HTML file or archive is there. A web address starts with https://.")
         else:
             yield from chain([first], found)
 
