@@ -32,7 +32,7 @@ def titles(lines):
     return sorted(json.loads(line)["title"] for line in lines.splitlines())
 
 
-@pytest.mark.parametrize(("stop", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130)])
+@pytest.mark.parametrize(("stop", "status"), [(signal.SIGKILL, -9), (signal.SIGINT, 130), (signal.SIGTERM, 130)])
 def test_a_stopped_crawl_resumes_with_nothing_lost_or_doubled(shop, books, arguments, tmp_path, stop, status):
     arguments += ["-o", "books.jsonl", "--warc", "books.warc.gz"]
     reached, released, page = threading.Event(), threading.Event(), shop.answers[DRACULA]

@@ -251,3 +251,13 @@ def test_two_ray_nodes_match_the_local_run_with_a_worker_killed(many, paths, sit
 def test_ray_starts_a_cluster_of_its_own(start, books):
     output, errors = start("extract", "book.json", "pages", "--engine", "ray", "-j", "1").communicate(timeout=180)
     assert (values(map(json.loads, output.splitlines())), errors) == (books, b"")
+
+
+@pytest.mark.parametrize("engine", ["local", "ray"])
+def test_sigterm_stops_a_run_as_ctrl_c_does(engine, paths, start, here):
+    before, reached = set(here.iterdir()), jam(paths[300])
+    process = start("extract", "book.json", *paths, "-o", "out.jsonl", "-j", "2", "--engine", engine)
+    with reached():
+        process.terminate()
+        assert process.communicate(timeout=60) == (b"", b"\nInterrupted.\n")
+    assert process.returncode == 130 and set(here.iterdir()) == before

@@ -1,11 +1,13 @@
 """Running tasks on a Ray cluster: the user's own, or one that is started for the run and talks to no one."""
 
 import os
+import signal
 import socket
 import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
+from threading import current_thread, main_thread
 from typing import Any
 from unittest.mock import patch
 
@@ -56,10 +58,37 @@ def _connection(engine: Engine) -> Iterator[None]:
         stack.callback(ray.shutdown)  # it ends only what this call to init started
         try:
             _knock(address)
-            ray.init(address, **settings)
+            with _signals_kept(postponed=address == "local"):
+                ray.init(address, **settings)
         except (OSError, ValueError, RuntimeError) as error:
             raise InputError(f"The Ray cluster at {address} cannot be used: {error}. Check --address.") from None
         yield
+
+
+@contextmanager
+def _signals_kept(postponed: bool) -> Iterator[None]:
+    """Ray would answer SIGTERM with a native stack trace, and a node that is stopped half started leaves processes."""
+    if current_thread() is not main_thread():
+        yield
+        return
+    handlers = {stop: signal.getsignal(stop) or signal.SIG_DFL for stop in (signal.SIGINT, signal.SIGTERM)}
+    received: list[int] = []
+
+    def note(number: int, _frame: object) -> None:
+        if received:  # asked twice
+            raise KeyboardInterrupt
+        received.append(number)
+
+    for stop in handlers if postponed else ():
+        signal.signal(stop, note)
+    try:
+        with patch("ray._private.utils.set_sigterm_handler"):
+            yield
+    finally:
+        for stop, handler in handlers.items():
+            signal.signal(stop, handler)
+        for number in received:
+            signal.raise_signal(number)
 
 
 def _tell(notice: dict[str, Any], ignore_prefix: bool) -> None:

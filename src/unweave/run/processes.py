@@ -14,6 +14,7 @@ from typing import Any
 from unweave.run.engines import Crashed, Result, attempt
 
 TRIES = 2
+_STOPS = {signal.SIGINT, signal.SIGTERM}
 
 
 class _Task:
@@ -77,11 +78,11 @@ class _Pool:
 
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
-    """A worker inherits this, so a Ctrl-C that comes while it starts prints no traceback."""
+    """A worker inherits this, so a Ctrl-C or a SIGTERM that comes while it starts prints no traceback."""
     if sys.platform == "win32":
         yield
         return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, _STOPS)
     try:
         yield
     finally:
@@ -91,6 +92,8 @@ def _interrupts_held() -> Iterator[None]:
 def _serve(pipe: Connection, inherited: list[Connection], function: Callable[[Any, Any], Any], shared: Any) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOPS)
     for other in inherited:
         other.close()  # or the pipes would stay open after the parent's death, and their workers wait for ever
     with suppress(EOFError, ConnectionError):

@@ -31,3 +31,4 @@ def problem_lines(tally: Tally) -> Iterator[str]:
         yield f"The field {health.name}{f' of {wrapper}' if wrapper else ''} is broken: {'; '.join(health.evidence)}."
     if broken or (2 * tally.causes.get(UNFIT, 0) > tally.pages and not tally.routed):
         yield "If the site has changed, `unweave check` shows how, and `unweave repair` mends the wrapper."
+        yield "If the wrapper is new, add one of these pages as an example and learn again."

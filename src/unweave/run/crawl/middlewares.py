@@ -167,8 +167,7 @@ class Courtesy(_Middleware):
         wait = retry_after((response.headers.get("Retry-After") or b"").decode("latin-1"))
         if wait and response.status in RETRIED_STATUSES:
             slot.delay = max(slot.delay, _FIRST_PAUSE)
-            slot.lastseen = time.monotonic() + min(
-                wait, 2 * LONGEST_WAIT
-            )  # the delay counts from here, for every request
+            # The delay counts from here, for every request.
+            slot.lastseen = time.monotonic() + min(wait, 2 * LONGEST_WAIT)
             if wait > LONGEST_WAIT:
                 self.spider.reply(Halt(f"{site} wants no request for the next {wait:,.0f} s."))

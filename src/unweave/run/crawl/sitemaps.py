@@ -4,6 +4,7 @@ import gzip
 import io
 import re
 import zlib
+from codecs import BOM_UTF8
 from collections.abc import Iterable
 from urllib.parse import urlsplit
 
@@ -23,7 +24,7 @@ def read_sitemap(url: str, body: bytes) -> tuple[list[str], list[str]] | None:
     """The pages and the further sitemaps that it lists; None if it is no sitemap."""
     if urlsplit(url).path == "/robots.txt":
         return [], _addresses(Protego.parse(body.decode(errors="replace")).sitemaps, url)
-    body = (_unzipped(body) if body.startswith(_GZIP) else body).removeprefix(b"\xef\xbb\xbf").lstrip()
+    body = (_unzipped(body) if body.startswith(_GZIP) else body).removeprefix(BOM_UTF8).lstrip()
     if body.startswith((b"http://", b"https://")):
         return _addresses(body.decode(errors="replace").splitlines(), url), []
     if not _XML_ROOT.search(body, 0, 2000):
