@@ -123,3 +123,10 @@ def test_any_text_gives_json_data_or_none(text):
         value = conversion.apply(text)
         assert msgspec.json.decode(msgspec.json.encode(value)) == value
         typed(value, conversion.type)
+
+
+@pytest.mark.parametrize(
+    ("text", "amount"), [("£5m", 5e6), ("$1.2b", 1.2e9), ("$30 K", 3e4), ("$5 more", 5), ("€12 m²", 12), ("$4/m", 4)]
+)
+def test_a_letter_after_a_price_scales_it(text, amount):
+    assert Conversion("money").apply(text) == amount

@@ -13,7 +13,7 @@ from unweave import Page, Wrapper
 from unweave.api.example_files import read_examples
 from unweave.api.exporting import export
 from unweave.cli import main
-from unweave.values.conversion import Conversion
+from unweave.values.conversion import MOMENTS, NUMERIC, Conversion
 from unweave.wrapper.cut import Cut
 from unweave.wrapper.field import Field, Stored
 from unweave.wrapper.jsonpath import Json
@@ -133,6 +133,29 @@ def test_exported_cuts_cut_as_the_wrappers_do():
         assert extract_record(Selector(text=markup)) == wrapper.extract(markup)
 
 
+def test_exported_conversions_convert_as_the_wrappers_do():
+    conversions = [
+        *(Conversion(kind) for kind in (*NUMERIC, *MOMENTS)),
+        Conversion("money", decimal=",", brackets="minus"),
+        Conversion("percentage", share=True),
+        Conversion("integer", padded=True),
+        Conversion("measure", unit="minute", factors={"minute": 1.0, "hour": 60.0}),
+        Conversion("date", order="DMY", months={"juni": 6}, first_year=1900),
+        Conversion("datetime", local=True),
+    ]
+    texts = ["0", "007", "$1,299.00", "(1.299,50 €)", "15%", "1 hr 30 mins", "5. Juni 2010", "03/04/20", "none", "2 kg"]
+    markup = "".join(f"<p>{text}" for text in [*texts, "June 5, 2010 at 2:30 pm UTC"])
+    fields = [Field(str(n), True, rules=(select("p"),), convert=how) for n, how in enumerate(conversions)]
+    rows = Rows(select("p"), {"a": (select(),)})
+    fields += [Field("rows", True, (Field("a", convert=Conversion("integer")),), (rows,))]
+    fields += [Field("first", rules=(select("h6"), select("p")), convert=Conversion("integer"))]
+    wrapper = Wrapper(fields)
+    exported, record = export(wrapper, [markup]), wrapper.extract(markup)
+    assert function_of(exported.code)(Selector(text=markup)) == record and all(map(record.get, list(record)[:-1]))
+    assert record["first"] == record["rows"][0]["a"] == 0 and not exported.warnings
+    assert "import unweave" not in exported.code and "from unweave" not in exported.code
+
+
 def test_the_code_stands_alone(bookshop, tmp_path):
     every_part = [
         *bookshop.fields,
@@ -182,7 +205,7 @@ class Oracle(Stored, frozen=True):
 def test_what_cannot_be_said_converted_or_checked_is_told_apart():
     fields = [
         Field("other", True, rules=(Oracle(),)),
-        Field("number", rules=(select("td + td"),), convert=Conversion("integer")),
+        Field("number", rules=(select("td + td"),), convert=Conversion("phone")),
         Field("absent", rules=(select("h6"),)),
         Field("refused", rules=(select("*:first-of-type"),)),
     ]

@@ -5,7 +5,7 @@ from typing import Any
 
 import msgspec
 
-from unweave.page.responses import as_page
+from unweave.page.responses import each_page
 from unweave.wrapper.export.checking import Comparison, FieldCheck
 from unweave.wrapper.export.code import Code
 from unweave.wrapper.wrapper import Wrapper
@@ -36,8 +36,8 @@ def export(wrapper: Wrapper, pages: Iterable[Any] = ()) -> Export:
     """The wrapper as Python for Scrapy or Parsel, checked against the wrapper itself on `pages`."""
     code = Code(wrapper.fields)
     comparison = Comparison(wrapper, code)
-    for page in pages:
-        comparison.add(as_page(page).copy())
+    for page in each_page(pages):
+        comparison.add(page.copy())
     results = comparison.results()
     owners = [field.name for field in wrapper.fields for _ in field.leaves()]
     remarks = {owner: _REMARKS[result.status] for owner, result in zip(owners, results) if result.status in _REMARKS}

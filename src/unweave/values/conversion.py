@@ -1,16 +1,13 @@
 """Turning a page's text into the form that the user wants back. This runs at extraction, and imports nothing heavy."""
 
-import math
-import re
 from collections.abc import Callable
 from datetime import date, datetime, time
-from decimal import Decimal
 from typing import Any, Literal, get_args
 
 import msgspec
 
-from unweave.values import dates, identifiers, measures, numbers, recognizers
-from unweave.values.months import ENGLISH
+from unweave.values import dates, identifiers, recognizers
+from unweave.values.converters import LONGEST_TEXT, to_measure, to_moment, to_number
 
 Type = Literal[
     "integer", "number", "money", "percentage", "measure", "date", "month", "datetime", "time",
@@ -19,11 +16,8 @@ Type = Literal[
 TYPES: tuple[Type, ...] = get_args(Type)
 NUMERIC = TYPES[:5]
 DATED = ("date", "month", "datetime")
+MOMENTS = (*DATED, "time")
 
-_LARGEST_INTEGER = 2**63 - 1
-_LONGEST_TEXT = 2100
-_PADDED = re.compile(r"(?<![\d.,'’])(?<!\d\s)0\d")
-_INSIDE_A_CODE = re.compile(r"[A-Za-wyz]\d")
 _NOUNS = {
     "integer": "an integer",
     "money": "money",
@@ -79,61 +73,15 @@ class Conversion(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown
 
     def apply(self, text: str) -> Any:
         """The value as plain JSON data; None if the text holds no such value, several, or one with two meanings."""
-        if len(text) > _LONGEST_TEXT:
+        if len(text) > LONGEST_TEXT:
             return None
+        if self.type in NUMERIC and self.unit:
+            return to_measure(text, self.type, self.factors, self.decimal, self.brackets, self.share)
         if self.type in NUMERIC:
-            return self._number(text)
-        if self.type in DATED or self.type == "time":
-            return self._moment(text)
+            return to_number(text, self.type, self.decimal, self.brackets, self.share, self.padded)
+        if self.type in MOMENTS:
+            return to_moment(text, self.type, self.order, self.months, self.first_year, self.local)
         return _identifier(text, self.type)
-
-    def _number(self, text: str) -> int | float | None:
-        amounts = self._measured(text) if self.unit else self._counted(text)
-        if len(amounts) != 1:
-            return None
-        amount = amounts[0] / 100 if self.share else amounts[0]
-        if text.startswith("(") and text.endswith(")") and self.brackets != "plain":
-            if not self.brackets:
-                return None
-            amount = -abs(amount)
-        if self.type == "integer":
-            return int(amount) if abs(amount) <= _LARGEST_INTEGER and amount == int(amount) else None
-        return value if math.isfinite(value := float(amount)) else None
-
-    def _counted(self, text: str) -> list[Decimal]:
-        if self.type in ("integer", "number") and (
-            _INSIDE_A_CODE.search(text) or (not self.padded and _PADDED.search(text))
-        ):
-            return []
-        amounts = numbers.number_readings(text, self.decimal)
-        # A count is never written with three decimals, so its "1,000" is a thousand.
-        return [one for one in amounts if one.as_tuple().exponent != -3] if self.type == "integer" else amounts
-
-    def _measured(self, text: str) -> list[Decimal]:
-        sums = (
-            sum(float(amount) * self.factors.get(unit, math.nan) for amount, unit in terms)
-            for terms in measures.measure_readings(text, self.decimal)
-        )
-        return [Decimal(f"{total:.10g}") for total in sums if math.isfinite(total)]
-
-    def _moment(self, text: str) -> str | None:
-        clock = dates.read_time(text) if self.type in ("time", "datetime") else None
-        if clock is not None and self.local:
-            clock = clock.replace(tzinfo=None)
-        if self.type == "time":
-            return None if clock is None else clock.isoformat()
-        readings = dates.date_readings(text, self.order, self._month, self.first_year)
-        if len(readings) != 1 or not (readings[0].year and readings[0].month):
-            return None
-        if self.type == "month":
-            return readings[0]._replace(day=None).isoformat()
-        if not readings[0].day or (self.type == "datetime" and clock is None):
-            return None
-        return readings[0].isoformat() + ("" if clock is None else f"T{clock.isoformat()}")
-
-    def _month(self, word: str) -> list[int]:
-        month = self.months.get(word.lower()) or ENGLISH.get(word.lower())
-        return [month] if month else []
 
     def describe(self) -> str:
         details = [

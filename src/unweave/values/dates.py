@@ -6,6 +6,7 @@ from datetime import date, time, timedelta, timezone
 from typing import NamedTuple
 
 from unweave.values.months import month_numbers
+from unweave.values.numbers import DIGIT
 
 ORDERS = ("DMY", "MDY", "YMD")
 FIRST_YEAR = 1969
@@ -51,7 +52,6 @@ FORMS = tuple(
     )
 )
 _BARE = re.compile(rf"{_YEAR}(?:(?P<month>[01]\d)(?P<day>[0-3]\d))?")
-_DIGIT = re.compile(r"\d")
 _MERIDIEM = r" ?(?P<half>[AaPp])\.?[Mm](?![^\W_])\.?"
 TIME = re.compile(
     r"(?<![\d:])(?<!\d[.+])(?P<hour>[0-2]?\d)(?=:[0-5]\d|h[0-5]\d\b|(?:\.[0-5]\d)? ?[AaPp]\.?[Mm]\b)"
@@ -65,7 +65,7 @@ def find_dates(
     text: str, order: str = "", months: MonthLookup = month_numbers, first_year: int = FIRST_YEAR
 ) -> list[tuple[tuple[int, int], list[Date]]]:
     """Each date's span and what it can mean, in order."""
-    if not _DIGIT.search(text):
+    if not DIGIT.search(text):
         return []
     found, taken = [], bytearray(len(text))
     for form in FORMS:

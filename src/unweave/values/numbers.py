@@ -4,6 +4,7 @@ import re
 from decimal import Decimal
 
 _SPACERS = " \xa0\u202f\u2009'’"
+DIGIT = re.compile(r"\d")
 DIGITS = rf"(?:\d{{1,3}}(?:[{_SPACERS}]\d{{3}}(?!\d)){{1,6}}(?:[.,]\d{{1,20}})?|\d{{1,30}}(?:[.,]\d{{1,20}}){{0,6}})"
 START = r"(?<!\d)(?<!\d[.,])"
 END = r"(?![.,]?\d)"
@@ -25,6 +26,9 @@ _NUMBER = re.compile(
     rf"(?P<minus>(?<![\w-])[-−–](?:[{CURRENCY_SIGNS}] ?)?)?{START}(?P<digits>{UNSIGNED}){END}"
     rf"(?:[eE](?P<exponent>[-+]?\d\d?)(?!\w)|(?P<scale>{SCALE}))?"
 )
+MONEY_SCALE = r"(?:[mb]| [KMB])(?![\w²³/])"
+"""Without a currency before the number, these letters may be units."""
+_SCALED_MONEY = re.compile(rf"[{CURRENCY_SIGNS}] ?{DIGITS}({MONEY_SCALE})")
 _WELL_GROUPED = {
     decimal: re.compile(
         rf"(?:\d*|[1-9]\d{{0,2}}(?:[{group}{_SPACERS}]\d{{3}})+|[1-9]\d?(?:{re.escape(group)}\d\d)+[{group}]\d{{3}})"
@@ -51,6 +55,8 @@ def number_readings(text: str, decimal: str = "") -> list[Decimal]:
     if found["scale"] == "B" and not any(sign in text for sign in CURRENCY_SIGNS):  # bytes, or flat 4B
         return []
     power = _SCALES[found["scale"].strip()] if found["scale"] else int(found["exponent"] or 0)
+    if (short := _SCALED_MONEY.search(text)) and not power:
+        power = _SCALES[short[1].strip().upper()]
     readings = []
     for mark in decimal or ("." if _COMMA_GROUPS.search(text) else ".,"):
         value = read_digits(found["digits"], mark)

@@ -9,7 +9,17 @@ from unweave.values import identifiers
 from unweave.values.dates import TIME, find_dates, time_of
 from unweave.values.measures import find_measures, shorthand
 from unweave.values.months import ENGLISH
-from unweave.values.numbers import CURRENCY_SIGNS, END, SCALE, START, UNSIGNED, number_readings
+from unweave.values.numbers import (
+    CURRENCY_SIGNS,
+    DIGIT,
+    DIGITS,
+    END,
+    MONEY_SCALE,
+    SCALE,
+    START,
+    UNSIGNED,
+    number_readings,
+)
 
 Span = tuple[int, int]
 Recognizer = Callable[[str], Iterable[Span]]
@@ -29,11 +39,14 @@ _SIGN_AFTER = (
 )
 _MINUS = r"(?:(?<![\w-])[-−])?"
 _AMOUNT = rf"{START}{UNSIGNED}{END}(?:{SCALE}|[.,][-–](?!\d))?"
-_MONEY = re.compile(rf"{_MINUS}(?:{_SIGN_BEFORE} ?[-−]?{_AMOUNT}|(?<!\w){_AMOUNT} ?{_SIGN_AFTER})")
+_MONEY = re.compile(
+    rf"{_MINUS}(?:[{CURRENCY_SIGNS}] ?{DIGITS}{MONEY_SCALE}"
+    rf"|{_SIGN_BEFORE} ?[-−]?{_AMOUNT}|(?<!\w){_AMOUNT} ?{_SIGN_AFTER})"
+)
 _PERCENTAGE = re.compile(rf"{_MINUS}(?<!\w){START}{UNSIGNED} ?(?:[%％](?![\dA-F]{{2}})|per ?cent\b)")
 _NUMBER = re.compile(rf"{_MINUS}(?<![A-Za-z_]){START}{UNSIGNED}{END}(?:{SCALE})?")
-_DIGIT = re.compile(r"\d")
-_WEEKDAY = re.compile(r"(?:[^\W\d_]{2,12}\.?,|(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-z]{0,6}) ")
+# Only English puts the month first, so any other word before one, as in "News, May 5", is no weekday.
+_WEEKDAY = re.compile(r"[^\W\d_]{2,12}\.?, (?=\d)|(?i:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-zA-Z]{0,6}\.?,? ")
 _BEFORE_TIME = re.compile(r"T|,? (?:at |um |à |- )?")
 
 
@@ -72,7 +85,7 @@ def find(text: str, kind: str) -> list[Found]:
 
 def find_all(text: str, kinds: Iterable[str] = KINDS) -> list[Found]:
     """The values of any of the kinds, in order. Of two that overlap, the longer is kept."""
-    if not _DIGIT.search(text):
+    if not DIGIT.search(text):
         kinds = [kind for kind in kinds if kind in ("email", "url")]
     kept, taken = [], bytearray(len(text))
     for found in sorted((found for kind in kinds for found in find(text, kind)), key=lambda found: -len(found.text)):
@@ -87,7 +100,7 @@ def kind_of(text: str) -> str:
 
     Digits alone are a number, though they may be a postal code, unless they are a valid ISBN-13.
     """
-    if len(text) <= _LONGEST_BUT_ADDRESSES and _DIGIT.search(text):
+    if len(text) <= _LONGEST_BUT_ADDRESSES and DIGIT.search(text):
         return _kind_with_digits(text)
     return _kind_of_address(text)
 
@@ -131,4 +144,5 @@ def _is_date(text: str) -> bool:
     start, end = found[0][0]
     joint = _BEFORE_TIME.match(text, end)
     ends = end == len(text) or bool(joint and TIME.match(text, joint.end()))
-    return ends and (start == 0 or bool(_WEEKDAY.fullmatch(text, 0, start)))
+    weekday = _WEEKDAY.match(text)
+    return ends and start in (0, weekday and weekday.end())

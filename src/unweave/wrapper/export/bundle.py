@@ -5,7 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.resources import files
 
-_HOMES = [f"unweave.wrapper.export.parsel_{part}" for part in ("text", "places", "rows", "json")]
+_HOMES = [f"unweave.wrapper.export.parsel_{part}" for part in ("text", "places", "rows", "json", "values")]
+_HOMES.append("unweave.values.converters")
 
 
 class Bundle:
@@ -60,6 +61,8 @@ def _bound(statement: ast.stmt) -> Iterator[str]:
     for node in ast.walk(statement):
         if isinstance(node, ast.alias):
             yield node.asname or node.name
+    if isinstance(statement, ast.AnnAssign):
+        yield ast.unparse(statement.target)
     for target in statement.targets if isinstance(statement, ast.Assign) else ():
         yield ast.unparse(target)
 

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from unweave import extras
 from unweave.page.page import Page
 from unweave.page.text import shorten
-from unweave.wrapper.export.code import FUNCTION, Code, Path, literal
+from unweave.wrapper.export.code import FUNCTION, Code, Path, is_exported, literal
 from unweave.wrapper.field import Field
 from unweave.wrapper.wrapper import Wrapper
 
@@ -59,10 +59,9 @@ class Comparison:
                 for path, _ in field.leaves():
                     self._note(path, f"Parsel refuses it: {literal(shorten(str(error)))}")
                 continue
-            for path, _ in field.leaves():
-                self._compare(
-                    page, path, *(_column(value, path[1:]) for value in (reading.record[field.name], texts, got))
-                )
+            for path, leaf in field.leaves():
+                columns = (_column(value, path[1:]) for value in (reading.record[field.name], texts, got))
+                self._compare(page, path, leaf, *columns)
 
     def _function(self, name: str) -> Callable[[Any], dict[str, Any]]:
         """One for each field, so that a selector which Parsel refuses fails no other."""
@@ -72,15 +71,15 @@ class Comparison:
             self._functions[name] = namespace[FUNCTION]
         return self._functions[name]
 
-    def _compare(self, page: Page, path: Path, value: Any, text: Any, got: Any) -> None:
+    def _compare(self, page: Page, path: Path, field: Field, value: Any, text: Any, got: Any) -> None:
         tally = self._tallies[path]
         tally.filled += _is_filled(text)
         if got == value:
             return
-        if got == text:
+        if got == text and not (field.convert and is_exported(field.convert)):
             tally.unconverted += 1
         else:
-            self._note(path, f"On {page.name}, {_difference(text, got)}")
+            self._note(path, f"On {page.name}, {_difference(value, got)}")
 
     def _note(self, path: Path, example: str) -> None:
         tally = self._tallies[path]
@@ -98,7 +97,7 @@ class Comparison:
                 return "left out", f"It stays empty: {reason}."
         if tally.differing:
             return "differs", f"It differs on {tally.differing} of {self.checked} pages. {tally.example}."
-        if field.convert and (tally.unconverted or not tally.filled):
+        if field.convert and not is_exported(field.convert) and (tally.unconverted or not tally.filled):
             return "unconverted", f"The code gives the page's text, which the wrapper reads {field.convert.describe()}."
         if not tally.filled:
             return "unchecked", "No page that was checked has a value for it."
@@ -122,12 +121,12 @@ def _difference(wanted: Any, got: Any) -> str:
         if len(wanted) != len(got):
             return f"Parsel gives {len(got)} items and the wrapper {len(wanted)}"
         return _difference(*next(pair for pair in zip(wanted, got) if pair[0] != pair[1]))
-    if wanted is None or got is None:
+    if not (isinstance(wanted, str) and isinstance(got, str)):
         return f"Parsel gives {_shown(got)} and the wrapper {_shown(wanted)}"
     parting = next(number for number, (a, b) in enumerate(zip_longest(wanted, got)) if a != b)
     start = max(0, parting - 30)
     return f"Parsel gives {_shown(got, start)} and the wrapper {_shown(wanted, start)}"
 
 
-def _shown(value: str | None, start: int = 0) -> str:
-    return "nothing" if value is None else literal("…" * bool(start) + shorten(value[start:]))
+def _shown(value: Any, start: int = 0) -> str:
+    return "nothing" if value is None else literal("…" * bool(start) + shorten(str(value)[start:]))

@@ -1,13 +1,16 @@
 """Rules as Python expressions. Whatever comes from a wrapper enters the code through `literal`, and in no other way."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from inspect import signature
 from typing import Any
 
 import msgspec
 
 from unweave.page.attributes import IMAGE_SOURCES
 from unweave.page.embedded import LINKED, UNNAMED
+from unweave.values.conversion import MOMENTS, NUMERIC, Conversion
+from unweave.values.converters import to_measure, to_moment, to_number
 from unweave.wrapper import steps
 from unweave.wrapper.export.bundle import Bundle
 from unweave.wrapper.field import Field, Rule
@@ -54,6 +57,11 @@ def literal(value: Any) -> str:
     return f'"{written[1:-1]}"' if isinstance(value, str) and '"' not in value else written
 
 
+def is_exported(conversion: Conversion) -> bool:
+    """Reading an identifier would take every recognizer along."""
+    return conversion.type in (*NUMERIC, *MOMENTS)
+
+
 class Code:
     """The code for a wrapper's fields. `left_out` says why a field is not in it."""
 
@@ -82,7 +90,23 @@ class Code:
             value = f"\n{_INDENT}or ".join(self._rule(rule, field, scope, path) for rule in rules)
         except Inexpressible as error:
             self.left_out[path], value = str(error), ""
-        return f"{literal(field.name)}: {value or empty},"
+        return f"{literal(field.name)}: {(value if table else value and self._converted(field, value)) or empty},"
+
+    def _converted(self, field: Field, value: str) -> str:
+        cells = {column.name: self._converted(column, "cell") for column in field.columns}
+        if columns := [f"{literal(name)}: lambda cell: {code}," for name, code in cells.items() if code != "cell"]:
+            return self._call("converted_rows", value, _block(columns))
+        how = field.convert
+        if how is None or not is_exported(how):
+            return value
+        function: Callable[..., Any] = to_moment if how.type in MOMENTS else to_measure if how.unit else to_number
+        settings = [
+            f"{name}={literal(getattr(how, name))}"
+            for name, parameter in list(signature(function).parameters.items())[1:]
+            if parameter.default is parameter.empty or getattr(how, name) not in (parameter.default, {})
+        ]
+        self._called.add(function.__name__)
+        return self._call("converted", value, function.__name__, *settings)
 
     def _rule(self, rule: Rule, field: Field, scope: _Scope, path: Path) -> str:
         if isinstance(rule, Rows):
