@@ -202,3 +202,15 @@ def test_a_wrapper_that_was_learned_reproduces_its_examples():
             saved = loads(wrapper.dumps())
             assert [saved.extract(Page(markup))["rows"] for markup, _ in site] == [rows for _, rows in site], seed
     assert silent >= 110
+
+
+def test_a_word_before_a_date_does_not_end_the_list_at_a_search_word():
+    def results(word, sections):
+        rows = [{"teaser": f"Teaser {n}", "filed": f"{kind}, May {n + 1}, 2020"} for n, kind in enumerate(sections)]
+        title = f"<h3><b>{word}</b> <b>tea</b> notes</h3>"
+        return "".join(f"<div>{title}<p>{row['teaser']}</p><i>{row['filed']}</i></div>" for row in rows), rows
+
+    markup, rows = results("green", ["News", "Views", "News", *["Long reads"] * 5])
+    wrapper = learn((markup, {"rows": rows[:3]}))
+    markup, rows = results("black", ["Long reads", "News", "Long reads"])
+    assert read(wrapper, markup)["rows"] == rows

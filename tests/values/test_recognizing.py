@@ -109,3 +109,12 @@ def test_the_same_pages_give_the_same_wrapper():
 def test_failures_name_the_field(wanted, error, message):
     with pytest.raises(error, match=message):
         unweave.learn_from_recognizers(map(directory, (0, 3)), wanted)
+
+
+def test_no_row_of_a_long_list_is_taken_for_unwanted():
+    def stock(numbers, kind):
+        rows = "".join(f"<tr><td>Item {n}<td>${n}.50<td>June {1 + n % 28}, 2020" for n in numbers)
+        return f'<h2>{kind}</h2><table class="stock {kind}">{rows}</table>'
+
+    page = stock(range(100), "new") + stock(range(100, 120), "used")
+    assert len(unweave.learn_from_recognizers([page], {"price": "money", "date": "date"}).extract(page)["rows"]) == 120

@@ -79,7 +79,9 @@ def _learned(field: Field, lessons: Sequence[Lesson], best: _Result) -> Learned:
     rule = replace(rule, body=body, cells=_cells(orders, path), base=site)
     extra = score.strays + score.odd
     doubts = [f"the delimiters also match {extra} places that are not like the examples"] if extra else []
-    return Learned((rule,), doubts=doubts, fragile=bool(score.faults) or _fits_by_chance(best.attempt))
+    if by_chance := _fits_by_chance(best.attempt):
+        doubts.append("its delimiters may be the examples' data rather than the template. Label another page")
+    return Learned((rule,), doubts=doubts, fragile=bool(score.faults) or by_chance)
 
 
 def _fits_by_chance(attempt: Attempt) -> bool:

@@ -15,6 +15,7 @@ _ENTITY = re.compile(r"&#?\w+;")
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _SERIAL = re.compile(r"(?<![#\w])\d{4}")
 _PLAIN_TAG = re.compile(r"</?\w+>")
+_HIGHLIGHTS = re.compile(r"</(b|em|strong|mark)> <\1\b", re.IGNORECASE)
 _LANDMARK_START = re.compile(r"<[/!]?[A-Za-z-]|(?<![\w&#</])[^\W\d_]|[|;\t\n\[\]{}*]")
 _LONGEST_LEFT = 90
 _LONGEST_RIGHT = 40
@@ -56,7 +57,8 @@ def has_digits(string: str) -> bool:
 
 
 def may_be_data(string: str) -> bool:
-    return has_digits(string) or (has_words(string) and not is_label(string))
+    """Emphasis that ends and starts again marks the words that were searched for."""
+    return has_digits(string) or (has_words(string) and not is_label(string)) or bool(_HIGHLIGHTS.search(string))
 
 
 def _ranked(costs: Iterator[tuple[float, str]]) -> list[str]:

@@ -1,6 +1,6 @@
 """Learning rows: one classifier finds them, and one for each column works inside a row."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -8,6 +8,7 @@ from unweave.features import nodes_among
 from unweave.labels import FieldPath
 from unweave.learners.selector.candidates import anchor_node, holds
 from unweave.learners.selector.names import Namer
+from unweave.learners.selector.rows import LearnColumn
 from unweave.learners.selector.samples import Sample, Start, sample_of, spread
 from unweave.learners.selector.values import Choice
 from unweave.learners.yebra.boundaries import Cluster, Layout, layouts, rows_to_mark
@@ -20,8 +21,6 @@ from unweave.page.text import is_hidden
 from unweave.wrapper.conditions import Conditions
 from unweave.wrapper.field import Field
 from unweave.wrapper.select import Select
-
-LearnColumn = Callable[[Field, FieldPath, Sequence[Sample], Sequence[Start]], Choice]
 
 _UNLABELLED_ROWS = 24
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from unweave.errors import InputError, LearningError
 from unweave.labels import FieldPath, Label, Lesson, RowPath
@@ -18,6 +19,8 @@ _LABELLED_ROWS = 100
 _MAIN_LIST = 4  # rows on a page; a shorter list beside single values is a page's extra
 _SOUND = 1.0
 _AS_GOOD = 0.5
+
+Item = TypeVar("Item")
 
 
 @dataclass
@@ -92,7 +95,7 @@ def _values(slots: list[Slot]) -> list[Reading]:
 
 def _lists(found: list[Table]) -> list[Reading]:
     def labels(slot: Slot, page: Page) -> list[Label]:
-        return [label for hit in slot.hits[page][:_LABELLED_ROWS] for label in _label(page, hit, (slot.field,), ())]
+        return [label for hit in _sample(slot.hits[page]) for label in _label(page, hit, (slot.field,), ())]
 
     slots = [table.slots[0] for table in found[:_READINGS]]
     return [
@@ -115,12 +118,17 @@ def _row_labels(name: str, table: Table) -> dict[Page, list[Label]]:
     return {
         page: [
             label
-            for number, row in enumerate(table.rows(page)[:_LABELLED_ROWS])
+            for number, row in enumerate(_sample(table.rows(page)))
             for column, hit in row.items()
             for label in _label(page, hit, (name, column), (number,))
         ]
         for page in dict.fromkeys(page for slot in table.slots for page in slot.hits)
     }
+
+
+def _sample(items: list[Item]) -> list[Item]:
+    """All, or at most half: a learner that is given nearly all takes it that the rest are unwanted."""
+    return items if len(items) < 2 * _LABELLED_ROWS else items[:_LABELLED_ROWS]
 
 
 def _label(page: Page, hit: Hit, path: FieldPath, row: RowPath) -> Iterator[Label]:
