@@ -123,3 +123,45 @@ def test_a_delimiter_rules_values_show_at_their_own_places(open_studio):
     assert [mark["state"] for mark in marks] == ["labelled"] * 8
     spot = studio.call("place", origin="labels", page=PAGE, path=["teas", "price"], row=[2])
     assert spot == studio.spot(PAGE, "$4", 2)
+
+
+def test_a_rejected_item_does_not_come_back_in_pieces(open_studio):
+    tags = "".join(f"<li><a>{tag}</a></li>" for tag in ("green", "loose leaf", "organic"))
+    studio = open_studio({"a.html": f'<ul class="tags">{tags}<li><a class="more">See <b>all</b> tags</a></li></ul>'})
+    studio.edit(PAGE, "add", path=["tags"], many=True, spot=studio.spot(PAGE, "green"))
+    for tag in ("loose leaf", "organic"):
+        studio.edit(PAGE, "pick", path=["tags"], spot=studio.spot(PAGE, tag))
+    spot = {"text": [studio.spot(PAGE, "See")["text"][0], studio.spot(PAGE, " tags")["text"][1]]}
+    marks = studio.edit(PAGE, "pick", path=["tags"], spot=spot)["page"]["marks"]
+    (unwanted,) = (mark for mark in marks if mark["text"] == "See all tags")
+    studio.edit(PAGE, "judge", verdict="reject", mark=unwanted["number"], text="See all tags")
+    assert sorted(studio.records()[PAGE]["tags"]) == ["green", "loose leaf", "organic"]
+
+
+@pytest.mark.parametrize("clicked", ["Assam", "Sencha", "Lemon"])
+def test_one_inner_click_gives_rows_inside_rows(open_studio, clicked):
+    menu = {"Tea": ["Assam", "Sencha"], "Cake": ["Plum", "Lemon", "Seed"]}
+    parts = (f"<section><h2>{kind}</h2><ul><li>{'<li>'.join(names)}</ul></section>" for kind, names in menu.items())
+    studio = open_studio({"a.html": "".join(parts)})
+    studio.edit(PAGE, "add", path=["groups", "kind"], spot=studio.spot(PAGE, "Tea"))
+    studio.edit(PAGE, "add", path=["groups", "dishes", "name"], spot=studio.spot(PAGE, clicked))
+    wanted = [{"kind": kind, "dishes": [{"name": name} for name in names]} for kind, names in menu.items()]
+    assert studio.records()[PAGE]["groups"] == wanted
+
+
+@pytest.mark.parametrize("path", [["names"], ["stock", "name"]])
+@pytest.mark.parametrize("length", [5, 7, 36, 400])
+def test_all_correct_loses_nothing_of_a_long_table(open_studio, path, length):
+    def stock(letter):
+        rows = [f'<tr><td class="name">Tea {letter}{n}<td>${n}' for n in range(length)]
+        fresh = min(30, length - 2)
+        return f'<table><tbody class="new">{"".join(rows[:fresh])}<tbody class="old">{"".join(rows[fresh:])}</table>'
+
+    studio = open_studio({"a.html": stock("A"), "b.html": stock("B")})
+    studio.edit(PAGE, "add", path=path, many=len(path) == 1, spot=studio.spot(PAGE, "Tea A0"))
+    studio.edit(PAGE, "pick", path=path, spot=studio.spot(PAGE, f"Tea A{length - 1}"))
+    before = studio.records()
+    assert len(before[PAGE][path[0]]) == length
+    for page in before:
+        studio.edit(page, "accept")
+        assert studio.records() == before

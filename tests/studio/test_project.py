@@ -144,3 +144,12 @@ def test_every_method_learns_from_clicks(open_studio, shop, method):
     (field,) = studio.edit(DRACULA, "method", method=method)["project"]["fields"]
     assert field["problems"] == []
     assert studio.records()["pages/middlemarch.html"] == {"title": "Middlemarch"}
+
+
+def test_redo_does_not_overwrite_what_another_program_wrote(open_studio):
+    studio = open_studio({"a.html": "<h1>Kettle</h1><p>$5</p>"})
+    studio.edit("pages/a.html", "add", path=["title"], spot=studio.spot("pages/a.html", "Kettle"))
+    studio.edit("pages/a.html", "undo")
+    (studio.folder / "examples.jsonl").write_text('{"_page": "pages/a.html", "price": "$5"}\n')
+    studio.edit("pages/a.html", "redo")
+    assert studio.examples() == [{"_page": "pages/a.html", "price": "$5"}]

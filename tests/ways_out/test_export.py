@@ -1,3 +1,4 @@
+import ast
 import random
 import subprocess
 import sys
@@ -15,6 +16,7 @@ from unweave.api.exporting import export
 from unweave.cli import main
 from unweave.values.conversion import MOMENTS, NUMERIC, Conversion
 from unweave.wrapper.cut import Cut
+from unweave.wrapper.export import bundle
 from unweave.wrapper.field import Field, Stored
 from unweave.wrapper.jsonpath import Json
 from unweave.wrapper.rows import Rows
@@ -230,3 +232,10 @@ def test_the_command_prints_code_and_its_check(bookshop, tmp_path):
     foreign = run(tmp_path / "foreign.html")
     assert foreign.exit_code == 1
     assert "1 page did not fit" in foreign.stderr
+
+
+def test_no_two_functions_that_can_be_copied_out_share_a_name():
+    code = bundle.Bundle(name for home in bundle._HOMES for name in bundle._module(home)[1])
+    statements = ast.parse("\n".join([code.imports(), *code.definitions()])).body
+    names = [name for statement in statements for name in set(bundle._bound(statement))]
+    assert len(names) == len(set(names))

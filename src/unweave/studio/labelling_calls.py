@@ -6,6 +6,7 @@ from typing import Any
 from unweave.api.doubt import rank_pages
 from unweave.api.methods import METHODS
 from unweave.errors import InputError
+from unweave.learners.selector.samples import spread
 from unweave.page.page import Page
 from unweave.studio import suggestions as offers
 from unweave.studio import view
@@ -116,24 +117,19 @@ def next_to_check(space: Workspace, page: str) -> dict[str, Any]:
     # In a large project: the pages whose gaps the table has shown, and a spread of the rest.
     gaps = {entry.page for entry in space.sheet("labels").entries() if not all(entry.record.values())}
     sample = dict.fromkeys(
-        [*_spread([name for name in names if name in gaps], RANKED_PAGES // 3), *_spread(names, RANKED_PAGES)]
+        [*spread([name for name in names if name in gaps], RANKED_PAGES // 3), *spread(names, RANKED_PAGES)]
     )
     doubts = rank_pages(wrapper, space.library.readable(sample))
     if not doubts:
         scope = "every other page" if len(sample) == len(names) else f"a sample of {len(sample)} pages"
         return {"page": None, "why": f"Nothing is in doubt: the rules agree on {scope}."}
-    return {
-        "page": doubts[0].page.name,
-        "why": f"Check {', '.join(doubts[0].fields[:3])} here: the rules are least sure of this page.",
-    }
+    fields = ", ".join(f'"{name}"' for name in doubts[0].fields[:3]) or "the values"
+    why = f"The rules are least sure of this page. Check {fields}, then choose All correct."
+    return {"page": doubts[0].page.name, "why": why}
 
 
 def discover(space: Workspace, page: str, pick: int) -> dict[str, Any]:
     site = next((names for names in space.library.sites().values() if page in names), [])
-    sample = [page, *_spread([name for name in site if name != page], DISCOVERED_PAGES - 1)]
+    sample = [page, *spread([name for name in site if name != page], DISCOVERED_PAGES - 1)]
     space.proposal = Proposal(list(space.library.readable(sample)), pick)
     return space.proposal.summary()
-
-
-def _spread(names: list[str], count: int) -> list[str]:
-    return names if len(names) <= count else [names[step * len(names) // count] for step in range(count)]

@@ -2,6 +2,7 @@
 
 import os
 import re
+from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import lru_cache
@@ -21,7 +22,6 @@ LOOSE_SITE = "pages"
 _PARSED_PAGES = 24
 _LONGEST_STEM = 60
 _NOT_TEXT = re.compile("[\ud800-\udfff]")  # bytes of a file name that the examples could not hold
-_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
 class Addresses(Versioned, frozen=True):
@@ -90,7 +90,7 @@ class Library:
         """Copy a page into the project, unless it is there already. No file is ever overwritten."""
         data = page.markup
         if isinstance(data, str) or page.charset:  # the mark keeps what only the HTTP header said
-            data = _BYTE_ORDER_MARK + page.utf8.removeprefix(_BYTE_ORDER_MARK)
+            data = BOM_UTF8 + page.utf8.removeprefix(BOM_UTF8)
         start = "/".join(filter(None, (PAGES, safe_name(site), safe_name(stem) or "page")))
         with self._adding:
             for number in count(1):

@@ -2,6 +2,7 @@
 
 from unweave.errors import InputError
 from unweave.labels import FieldPath
+from unweave.learners.selector.samples import spread
 from unweave.page.attributes import is_absolute
 from unweave.page.mention import Mention, mention_at
 from unweave.page.outline import Outline
@@ -118,12 +119,13 @@ class Pen:
 
 
 def telling(found: list[Match]) -> list[Match]:
-    """Of a list, the first items. Of rows, the first, the last, and the first to have each column.
+    """Of a list, items from end to end. Of rows, the first, the last, and the first to have each column.
 
-    Labels on more would teach little, and slow every later click.
+    Labels on more would teach little, and slow every later click. But where they would be half of all, all are taken:
+    a learner that is given nearly all takes it that the rest are unwanted.
     """
     if not found or found[0].cells is None:
-        return found[:ACCEPTED_ITEMS]
+        return found if len(found) <= 2 * ACCEPTED_ITEMS else spread(found, ACCEPTED_ITEMS)
     firsts: dict[str, int] = {}
     for number, row in enumerate(found):
         firsts |= {name: number for name, inner in (row.cells or {}).items() if inner and name not in firsts}
@@ -131,7 +133,7 @@ def telling(found: list[Match]) -> list[Match]:
     return [
         Match(row.mention, cells={name: telling(inner) for name, inner in (row.cells or {}).items()})
         for number, row in enumerate(found)
-        if number in chosen
+        if number in chosen or len(found) <= 2 * len(chosen)
     ]
 
 

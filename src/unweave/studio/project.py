@@ -45,7 +45,7 @@ class Project:
         if data == self._on_disk:
             return False
         draft = self._load(data)
-        self.past.append(self.draft)
+        self.past, self.future = [*self.past, self.draft], []
         self.draft, self._on_disk = draft, data
         return True
 

@@ -6,7 +6,7 @@ import { state, update, watch } from "./store.js";
 import { count, fileName } from "./words.js";
 
 const LOOKS = [
-  ["saved", "As saved"],
+  ["saved", "Page as saved"],
   ["plain", "Plain, with hidden text"],
   ["outside", "With the site's styles and images (online)"],
   ["source", "Source"],

@@ -41,7 +41,8 @@ export function fieldInputs(model) {
     path: [...(shape === "rows" ? group.value.split("/") : []), nameInput.value].map((part) => part.trim()),
     many: shape === "list" || (shape === "rows" && several.checked),
   });
-  return { element: h("div.stack", {}, nameInput, h("div.switch.wide", {}, switches), explanation, rowOptions), read };
+  const naming = h("label.naming", {}, "Name", nameInput);
+  return { element: h("div.stack", {}, naming, h("div.switch.wide", {}, switches), explanation, rowOptions), read };
 }
 
 export function openNewField() {

@@ -121,7 +121,8 @@ export class Table {
   /** The choice of what one line stands for, if there are rows. */
   unitChooser() {
     const { groups, per } = this.answer;
-    const options = [["-1", "Lines: pages"], ...groups.map((path, number) => [`${number}`, `Lines: ${dotted(path)}`])];
+    const rows = groups.map((path, number) => [`${number}`, `A line for each of the ${dotted(path)}`]);
+    const options = [["-1", "A line for each page"], ...rows];
     const chosen = `${groups.map(dotted).indexOf(dotted(per))}`;
     return groups.length > 0 && select("Lines", options, chosen, (number) => this.load({ per: groups[number] ?? [] }));
   }
