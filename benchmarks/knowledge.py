@@ -3,10 +3,13 @@
     python benchmarks/knowledge.py CORPUS reweighting   the forest's recall with and without its two rounds
     python benchmarks/knowledge.py CORPUS derived       each detail site, from a damaged half of its own labels
     python benchmarks/knowledge.py CORPUS scale         the largest site against 1, 10 and 13 times its knowledge
+    python benchmarks/knowledge.py CORPUS strangers     all dictionaries and knowledge against other subjects' sites
+    python benchmarks/knowledge.py CORPUS lacking       each site's knowledge with a date and numbers that it lacks
 
 A value is right if it is its label or a part of at least a quarter of it, ignoring case and punctuation. Recall and
 precision are averaged over fields, then sites, on at most 200 pages of a site. Each `scale` run is a process of its
 own, timed from its start to the saved wrapper, with its peak memory. The larger knowledge adds altered copies.
+`strangers` and `lacking` use at most 40 pages of a site, and count what should have been refused or left out.
 """
 
 import argparse
@@ -19,17 +22,20 @@ import sys
 import tempfile
 import time
 from collections import Counter, defaultdict
+from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from statistics import mean
 from unittest.mock import patch
 
-from corpus import page_at, records, sites
+from corpus import page_at, records, sites, sources
 
 import unweave
-from unweave.api.knowledge import load_knowledge
+from unweave.api.knowledge import load_knowledge, read_dictionary
 from unweave.knowledge.keys import key_of
 
 JUDGED_PAGES = 200
+PROBED_PAGES = 40
 
 
 def tasks(corpus):
@@ -92,16 +98,66 @@ def damaged(truth):
     ]
 
 
+def subject_field(site):
+    return next(name for name in ("name", "title", "model") if name in records(site, "examples")[0][1])
+
+
 def derived(corpus):
     rows = {}
     for site in sites(corpus, "detail"):
-        subject = next(name for name in ("name", "title", "model") if name in records(site, "examples")[0][1])
-        truth = labelled(site, subject)
+        truth = labelled(site, subject_field(site))
         try:
             rows[site.name] = measure(unweave.learn_from_knowledge([page for page, _ in truth], damaged(truth)), truth)
         except unweave.LearningError:
             rows[site.name] = [0, 0]
     report(["recall", "precision"], rows)
+
+
+def teachers(corpus):
+    """Each subject's dictionaries and knowledge, as a function that learns from pages."""
+    for folder in sorted(corpus.glob("dictionaries/*")):
+        lists = {path.stem: read_dictionary(path) for path in sorted(folder.glob("*.txt"))}
+        yield "dictionaries", folder.name, partial(unweave.learn_from_dictionaries, dictionaries=lists)
+    for path in sorted(corpus.glob("kb/*.nt")):
+        yield "knowledge", path.stem, partial(unweave.learn_from_knowledge, source=load_knowledge(path))
+
+
+def subject_of(name):
+    return name.partition("-")[0].replace("michelin", "restaurant")
+
+
+def strangers(corpus):
+    tried, junk = Counter(), Counter()
+    for kind, subject, learn in teachers(corpus):
+        for site in sites(corpus, "detail"):
+            if subject_of(site.name) != subject_of(subject):
+                tried[kind] += 1
+                with suppress(unweave.LearningError):
+                    wrapper = learn([unweave.Page(source) for source in sources(site, PROBED_PAGES)])
+                    junk[kind] += 1
+                    print(f"{subject} {kind} on {site.name}:", *(field.name for field in wrapper.fields), flush=True)
+    for kind, count in tried.items():
+        print(f"{kind}: {junk[kind]} of {count} gave a wrapper")
+
+
+def lacking(corpus):
+    chooser, tried, taken = random.Random(0), 0, 0
+    made_up = {
+        "audited": lambda: (
+            f"{chooser.randrange(1975, 2012)}-{chooser.randrange(1, 13):02}-{chooser.randrange(1, 29):02}"
+        ),
+        "shelf": lambda: chooser.randrange(1, 400),
+        "wholesale": lambda: f"${chooser.uniform(5, 300):.2f}",
+    }
+    for site in sites(corpus, "detail"):
+        truth = labelled(site, subject_field(site))[:PROBED_PAGES]
+        known = [record | {name: make() for name, make in made_up.items()} for _, record in truth[::2]]
+        with suppress(unweave.LearningError):
+            wrapper = unweave.learn_from_knowledge([page for page, _ in truth], known)
+            wrong = [field.name for field in wrapper.fields if field.name in made_up]
+            tried, taken = tried + len(made_up), taken + len(wrong)
+            print(f"{site.name:26}", *wrong, flush=True)
+    print(f"{taken} of {tried} predicates that the site lacks were given a rule")
 
 
 def enlarged(source, target, times):
@@ -136,7 +192,7 @@ def scale(corpus):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (reweighting, derived, scale)}
+    parts = {part.__name__: part for part in (reweighting, derived, scale, strangers, lacking)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("corpus", type=Path)
     parser.add_argument("part", choices=parts)

@@ -69,7 +69,7 @@ def test_no_overlap_is_an_error_with_counts():
     books = [Page(path.read_bytes()) for path in sorted(SHOP.glob("pages/*.html"))]
     with pytest.raises(LearningError, match=r"0 of 12 pages are about one of its 12 entities"):
         unweave.learn_from_knowledge(books, RECORDS)
-    with pytest.raises(LearningError, match=r"do not overlap.*12.*name \(12 entries\)"):
+    with pytest.raises(LearningError, match=r"(?s)do not overlap.*12.*name \(12 entries\)"):
         unweave.learn_from_dictionaries(books, {"name": [record["name"] for record in RECORDS]})
 
 

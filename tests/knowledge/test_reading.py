@@ -17,7 +17,7 @@ from known_sites import PLAYERS, league_page, shown, turtle
 
 import unweave
 from unweave import InputError
-from unweave.api.knowledge import list_classes, load_knowledge
+from unweave.api.knowledge import list_classes, load_knowledge, read_dictionary
 from unweave.knowledge import sparql
 from unweave.knowledge.sparql import Endpoint
 
@@ -115,6 +115,17 @@ def test_tables_give_the_same_entities(tmp_path):
     assert contents(load_knowledge(tmp_path / "kb.xlsx")) == expected
 
 
+def test_a_tables_marks_for_no_value_are_not_facts(tmp_path):
+    knowledge = load_knowledge(saved(tmp_path, "kb.csv", "name,price\nA,n/a\nB,#DIV/0!\nC,NULL\nD,4\n"))
+    assert [entity.name for entity in knowledge.entities.values() if entity.facts] == ["D"]
+
+
+def test_a_dictionary_is_the_column_that_is_named_as_its_field(tmp_path):
+    table = saved(tmp_path, "books.csv", "id,Title\n1,Omens\n2,Salt Roads\n")
+    assert read_dictionary(table, "title") == ["Omens", "Salt Roads"]
+    assert read_dictionary(saved(tmp_path, "bare.csv", "Omens\nSalt Roads\n"), "title") == ["Omens", "Salt Roads"]
+
+
 @pytest.fixture(scope="module")
 def endpoint():
     with socket.create_server(("127.0.0.1", 0)) as free:
@@ -184,11 +195,47 @@ def answering(*answers):
             server.shutdown()
 
 
+def rows_of(*rows):
+    """An answer with the columns s, p, o, q and v, in which "_:" starts a blank node and "a:" an address."""
+    kinds = {"_:": "bnode", "a:": "uri", "ht": "uri"}
+    terms = [[{"type": kinds.get(x[:2], "literal"), "value": x.removeprefix("_:")} for x in row] for row in rows]
+    bindings = [dict(zip("spoqv", row)) for row in terms]
+    return 200, {}, json.dumps({"head": {"vars": list("spoqv")}, "results": {"bindings": bindings}}).encode()
+
+
+def test_a_blank_nodes_label_holds_only_within_its_answer():
+    label = "http://www.w3.org/2000/01/rdf-schema#label"
+    first, second = (
+        rows_of((f"a:{book}", "a:by", "_:b0", label, name)) for book, name in [("one", "Ann"), ("two", "Bo")]
+    )
+    with answering(rows_of(), first, second, rows_of()) as reader:
+        knowledge = reader.read(None)
+    authors = [knowledge.spellings(knowledge.entities[book].facts["a:by"][0]) for book in ("a:one", "a:two")]
+    assert authors == [["Ann"], ["Bo"]]
+
+
+def test_a_redirected_query_is_posted_again_and_may_be_answered_in_xml():
+    xml = (
+        b'<sparql xmlns="http://www.w3.org/2005/sparql-results#"><head><variable name="c"/><variable name="n"/></head>'
+        b'<results><result><binding name="c"><uri>a:Book</uri></binding>'
+        b'<binding name="n"><literal>3</literal></binding></result></results></sparql>'
+    )
+    moved, answer = (301, {"Location": "/query"}, b""), (200, {"Content-Type": "application/sparql-results+xml"}, xml)
+    with answering(moved, answer) as reader:
+        assert reader.classes() == {"a:Book": 3}
+
+
+def test_a_server_that_will_not_page_a_sorted_answer_is_asked_another_way():
+    refusal = (500, {}, b"Virtuoso 22023 Error SR353: too many rows to sort")
+    with answering(rows_of(), refusal, rows_of(("a:one", "a:pages", "12")), rows_of()) as reader:
+        assert list(reader.read(None).entities) == ["a:one"]
+
+
 def test_retry_after_is_obeyed(monkeypatch):
-    waits, empty = [], b'{"head": {"vars": ["c", "n"]}, "results": {"bindings": []}}'
+    waits = []
     monkeypatch.setattr(sparql.time, "sleep", waits.append)
     past = {"Retry-After": "Wed, 21 Oct 2015 07:28:00 GMT"}
-    with answering((429, {"Retry-After": "7"}, b""), (503, past, b""), (200, {}, empty)) as reader:
+    with answering((429, {"Retry-After": "7"}, b""), (503, past, b""), rows_of()) as reader:
         assert reader.classes() == {}
     assert waits == [7, 0]
 
@@ -199,6 +246,7 @@ def test_retry_after_is_obeyed(monkeypatch):
         ((None, {}, b""), "no answer in 0.2 s"),
         ((429, {"Retry-After": "9000"}, b""), "wait of 9000 s"),
         ((503, {"Retry-After": "0"}, b"busy"), "answered 503"),
+        ((200, {"X-SQL-State": "S1TAT"}, b""), "a part of its answer"),
         ((200, {}, b"<html>Welcome"), "does not answer as a SPARQL endpoint"),
     ],
 )

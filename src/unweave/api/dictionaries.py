@@ -1,12 +1,9 @@
 """Learning from word lists."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from pathlib import Path
 from typing import Any
 
-from msgspec.structs import replace
-
-from unweave.api.distant import Outcome, check_noisy_method, choose_pages, finish, learn_noisily, values_of
+from unweave.api.distant import Outcome, check_noisy_method, choose_pages, finish, learn_noisily, mentions_of
 from unweave.errors import InputError, LearningError
 from unweave.features.targets import targets
 from unweave.files import StrPath
@@ -14,8 +11,12 @@ from unweave.knowledge.keys import key_of
 from unweave.knowledge.linking import Progress, shuffled
 from unweave.page.decoding import decode
 from unweave.page.page import Page
-from unweave.teachers.dictionaries.annotation import teach_exactly, teach_softly
+from unweave.storage import suffix_of
+from unweave.teachers.dictionaries.annotation import teach_constants, teach_exactly, teach_softly
+from unweave.teachers.dictionaries.backing import Backing, backing_of, beyond_chance
 from unweave.teachers.dictionaries.dictionary import Dictionary, drop_shared
+from unweave.teachers.dictionaries.evidence import names_subject
+from unweave.teachers.dictionaries.site import Site
 from unweave.values.recognizers import TEXT
 from unweave.wrapper.field import Field
 from unweave.wrapper.wrapper import Wrapper
@@ -23,6 +24,7 @@ from unweave.wrapper.wrapper import Wrapper
 DICTIONARY_BYTES = 200_000_000
 _PAGES = {"auto": 40, "selector": 40, "forest": 60, "vote": 200}
 MOST_SEARCHED = 2000
+_SURE_BY_LOOKS = 0.7
 
 
 def learn_from_dictionaries(
@@ -41,19 +43,9 @@ def learn_from_dictionaries(
     cleaned = _cleaned(dictionaries)
     chosen = choose_pages(pages, match)
     sample = _sample(chosen, cleaned, _PAGES[method])
-    outcome = learn_dictionaries(sample, cleaned, [Field(name) for name in cleaned], method, progress)
-    if not any(_known(field, sample, cleaned[name]) for name, field in outcome.fields.items()):
-        # With no match at all, only a type tells what a text is: any heading looks like a title.
-        for name in [name for name in outcome.fields if cleaned[name].kind in (TEXT, "number")]:
-            del outcome.fields[name]
-            outcome.left_out[name] = "No entry of any dictionary is in a steady place on the pages."
-    if not outcome.fields:
-        sizes = ", ".join(f"{name} ({len(dictionary.entries):,} entries)" for name, dictionary in cleaned.items())
-        raise LearningError(
-            f"The dictionaries and the pages do not overlap enough: {_matching(sample, cleaned)} of {len(sample):,} "
-            f"sampled pages have an entry of {sizes}, in no steady place. Add entries that the pages show, or give "
-            "examples." + "".join(f"\n{name}: {reason}" for name, reason in outcome.left_out.items())
-        )
+    outcome, backings = learn_dictionaries(sample, cleaned, [Field(name) for name in cleaned], method, progress)
+    if not outcome.fields or not beyond_chance({name: backings[name] for name in outcome.fields}, cleaned):
+        raise _no_overlap(sample, cleaned, backings, outcome)
     return finish(outcome, sample, {})
 
 
@@ -63,21 +55,46 @@ def learn_dictionaries(
     fields: Sequence[Field],
     method: str,
     progress: Progress | None,
-) -> Outcome:
+) -> tuple[Outcome, dict[str, Backing]]:
     drop_shared(dictionaries)
-    teach = teach_softly if method in ("auto", "selector") else teach_exactly
-    outcome = learn_noisily(fields, teach(pages, dictionaries), method, progress)
-    for name, field in outcome.fields.items():
-        filled = sum(bool(values_of(field, page)) for page in pages)
-        evidence = (
-            f"found on {filled} of {len(pages)} pages, {_known(field, pages, dictionaries[name])} in the dictionary"
+    site, softly = Site(pages), method in ("auto", "selector")
+    lessons = teach_softly(pages, dictionaries, site) if softly else teach_exactly(pages, dictionaries)
+    outcome = learn_noisily(fields, lessons, method, progress)
+    if method == "vote" and (lost := [field for field in fields if field.name in outcome.left_out]):
+        found = outcome.fields | learn_noisily(lost, teach_constants(pages, dictionaries), method, None).fields
+        outcome.fields = {field.name: found[field.name] for field in fields if field.name in found}
+        outcome.left_out = {name: reason for name, reason in outcome.left_out.items() if name not in found}
+    backings = {}
+    for name, field in list(outcome.fields.items()):
+        backing = backings[name] = backing_of(mentions_of(field, pages), dictionaries[name], site)
+        outcome.note_evidence(
+            name, f"found on {backing.filled} of {len(pages)} pages, {backing.listed} in the dictionary"
         )
-        outcome.fields[name] = replace(field, about=field.about | {"evidence": evidence})
-    return outcome
+        if softly and not _is_backed(field, backing, dictionaries[name]):
+            outcome.leave_out(name, "No entry or label marks its likeliest place, and the texts there are not alike.")
+    return outcome, backings
 
 
-def _known(field: Field, pages: Sequence[Page], dictionary: Dictionary) -> int:
-    return sum(any(dictionary.touches(text) for text in values_of(field, page)) for page in pages)
+def _is_backed(field: Field, backing: Backing, dictionary: Dictionary) -> bool:
+    """Of texts, most look somewhat like any list's entries."""
+    if dictionary.kind != TEXT or backing.labelled or backing.matches > 0.5 or names_subject(field.name):
+        return True
+    return float(field.about["confidence"]) >= _SURE_BY_LOOKS or 2 * backing.listed > backing.filled
+
+
+def _no_overlap(
+    pages: Sequence[Page], dictionaries: Mapping[str, Dictionary], backings: Mapping[str, Backing], outcome: Outcome
+) -> LearningError:
+    lines = [
+        f"The dictionaries and the pages do not overlap enough: {_matching(pages, dictionaries)} of {len(pages):,} "
+        "sampled pages have an entry, but no more stand in one place than chance would put there. Check that both are "
+        "about the same things, add entries that the pages show, or give examples."
+    ]
+    for name, dictionary in dictionaries.items():
+        found = backings.get(name)
+        counts = found and f"Its likeliest place has an entry on {found.listed} of {found.filled} pages."
+        lines.append(f"{name} ({len(dictionary.entries):,} entries): {counts or outcome.left_out[name]}")
+    return LearningError("\n".join(lines))
 
 
 def _keys_on(page: Page) -> set[str]:
@@ -120,15 +137,17 @@ def _sample(pages: Sequence[Page], dictionaries: Mapping[str, Dictionary], size:
     return [pages[number].copy() for number in sorted(list(dict.fromkeys([*rare[: size // 2], *order]))[:size])]
 
 
-def read_dictionary(path: StrPath) -> list[str]:
-    """A text file's lines, or the first column of a table."""
+def read_dictionary(path: StrPath, field: str = "") -> list[str]:
+    """A text file's lines, or a table's column: the one that is named as the field, or else the first."""
     from unweave.knowledge.records import cells_of
     from unweave.sources.tables import SHEET_SUFFIXES, read_table
 
-    if Path(path).suffix.lower() in (".csv", ".tsv", *SHEET_SUFFIXES):
+    if suffix_of(str(path)) in (".csv", ".tsv", ".jsonl", ".ndjson", ".parquet", *SHEET_SUFFIXES):
         table = read_table(path)
-        first = table.columns[0]
-        return [first, *(text for row in table.rows for _, text in cells_of({"entry": row.cells[first]}))]
+        named = [column for column in table.columns if key_of(column) == key_of(field)]
+        first = next(iter(named or table.columns), "")
+        headless = [first] if not named and table.kind in ("text", "sheet") else []  # the top line may be an entry
+        return headless + [text for row in table.rows for _, text in cells_of({"entry": row.cells.get(first)})]
     with open(path, "rb") as stream:
         data = stream.read(DICTIONARY_BYTES + 1)
     if len(data) > DICTIONARY_BYTES:

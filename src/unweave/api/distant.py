@@ -13,6 +13,7 @@ from unweave.errors import InputError, LearningError
 from unweave.knowledge.linking import Progress
 from unweave.labels import Lesson
 from unweave.learners import noisy, vote
+from unweave.page.mention import Mention
 from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.responses import as_page
@@ -74,6 +75,13 @@ class Outcome:
     fields: dict[str, Field]
     left_out: dict[str, str]
 
+    def leave_out(self, name: str, reason: str) -> None:
+        self.fields.pop(name, None)
+        self.left_out[name] = reason
+
+    def note_evidence(self, name: str, evidence: str) -> None:
+        self.fields[name] = replace(self.fields[name], about=self.fields[name].about | {"evidence": evidence})
+
 
 def learn_noisily(
     fields: Sequence[Field], lessons: Sequence[Lesson], method: str, progress: Progress | None
@@ -81,11 +89,10 @@ def learn_noisily(
     outcome, supports = Outcome({}, {}), dict[str, float]()
 
     def attempt(field: Field, lessons: Sequence[Lesson]) -> None:
-        outcome.fields.pop(field.name, None)
         try:
             outcome.fields[field.name], supports[field.name] = _learn_one(field, lessons, method)
         except LearningError as error:
-            outcome.left_out[field.name] = str(error)
+            outcome.leave_out(field.name, str(error))
 
     for done, field in enumerate(fields):
         if progress:
@@ -158,5 +165,5 @@ def finish(outcome: Outcome, pages: Sequence[Page], about: dict[str, str]) -> Wr
     return wrapper
 
 
-def values_of(field: Field, page: Page) -> list[str]:
-    return [match.mention.text for match in first_matches(field.rules, page, None, field)]
+def mentions_of(field: Field, pages: Iterable[Page]) -> dict[Page, list[Mention]]:
+    return {page: [match.mention for match in first_matches(field.rules, page, None, field)] for page in pages}

@@ -1,13 +1,13 @@
 """Learning from a knowledge base, with no examples."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from msgspec.structs import replace
 
 from unweave.api.dictionaries import learn_dictionaries, learn_from_dictionaries, read_dictionary
-from unweave.api.distant import Outcome, check_noisy_method, choose_pages, finish, learn_noisily, values_of
+from unweave.api.distant import Outcome, check_noisy_method, choose_pages, finish, learn_noisily, mentions_of
 from unweave.api.methods import learner
 from unweave.errors import LearningError
 from unweave.knowledge.linking import Link, Progress, link_pages, shuffled
@@ -17,11 +17,16 @@ from unweave.knowledge.model import NAME, Knowledge, Path
 from unweave.knowledge.naming import choose, field_names, short_names
 from unweave.knowledge.rows import is_listing, link_rows
 from unweave.knowledge.summary import ClassSummary, PropertySummary
+from unweave.page.mention import Mention
 from unweave.page.page import Page
+from unweave.teachers.dictionaries.backing import Backing, backing_of
+from unweave.teachers.dictionaries.dictionary import Dictionary
+from unweave.teachers.dictionaries.site import Site
 from unweave.teachers.knowledge.lessons import ROWS, teach_pages, teach_rows
-from unweave.teachers.knowledge.seeds import Seed, find_seeds, frequent_seeds, paths_of, without_noisy
+from unweave.teachers.knowledge.seeds import Seed, borne_out, find_seeds, frequent_seeds, paths_of, without_noisy
 from unweave.teachers.knowledge.sightings import spellings_of
 from unweave.teachers.knowledge.soft import dictionary_of, teach_softly
+from unweave.values.recognizers import TEXT
 from unweave.wrapper.field import Field
 from unweave.wrapper.wrapper import Wrapper
 
@@ -39,8 +44,8 @@ __all__ = [
 _LINKED_PAGES = {"auto": 36, "selector": 36, "forest": 50, "vote": 36}
 _OTHER_PAGES = 12
 _LINKED_ROWS = 60
-_FEWEST_BY_NAME_ALONE = 5
-_AGREED = 0.5
+_FEWEST_COMPARED = 2
+_AGREEING = 0.15
 
 
 def learn_from_knowledge(
@@ -64,11 +69,11 @@ def learn_from_knowledge(
     wanted = _wanted_paths([properties] if isinstance(properties, str) else list(properties), knowledge)
     chosen = choose_pages(pages, match)
     links, others = _subjects(chosen, knowledge, _LINKED_PAGES[method], progress)
-    paths = [path for path in paths_of(links, knowledge) if not (wanted and path)] + wanted
+    paths = list(dict.fromkeys([path for path in paths_of(links, knowledge) if not (wanted and path)] + wanted))
     seeds = find_seeds(links, knowledge, paths)
+    _refuse_namesakes(links, seeds, len(chosen), knowledge)
     links = without_noisy(links, seeds)
     frequent, names = frequent_seeds(seeds, knowledge.seen_paths), field_names(paths, knowledge)
-    _refuse_namesakes(links, seeds, len(chosen), knowledge)
     kept = {
         names[seed.path]: seed
         for seed in seeds
@@ -131,14 +136,14 @@ def _subjects(
 
 
 def _refuse_namesakes(links: list[Link], seeds: list[Seed], pages: int, knowledge: Knowledge) -> None:
-    """A few names in common prove nothing if no fact is in common too."""
+    """Some names in common prove nothing if the facts are not: many a film has the title of a book."""
     facts = [seed for seed in seeds if seed.path and seed.seen]
-    agreed = any(seed.shown_by(link, _AGREED) for seed in facts for link in seed.seen)
-    if facts and not agreed and len(links) < min(_FEWEST_BY_NAME_ALONE, pages / 2):
+    by_name_alone = 2 * len(links) >= min(pages, len(knowledge.subjects)) or links[0].row is not None
+    if facts and not by_name_alone and not borne_out(links, facts):
         raise LearningError(
             f"The pages and {knowledge.origin} do not overlap: {len(links)} of {pages:,} pages have the name of one of "
-            f"its {len(knowledge.subjects):,} entities, and none of them shows a known fact. Check that both are about "
-            "the same things, add pages or entities, or give examples."
+            f"its {len(knowledge.subjects):,} entities, but show no more of its facts than of any other's. Check that "
+            "both are about the same things, give examples, or learn the names alone with --property name."
         )
 
 
@@ -155,15 +160,48 @@ def _learn(
     fields = [_field(name, seed, method) for name, seed in seeds.items()]
     if links[0].row is not None:
         return _learn_rows(links, seeds, fields, method)
+    pages = [*(link.page for link in links), *others]
+    dictionaries = {name: dictionary_of(name, seed) for name, seed in seeds.items()}
+    site = Site(pages)
     if method == "vote":
-        dictionaries = {name: dictionary_of(name, seed) for name, seed in seeds.items()}
-        return learn_dictionaries([*(link.page for link in links), *others], dictionaries, fields, method, progress)
-    lessons = teach_pages(links, seeds) if method == "forest" else teach_softly(links, others, seeds)
-    outcome = learn_noisily(fields, lessons, method, progress)
-    for name, field in outcome.fields.items():
-        evidence = _evidence(field, seeds[name], links, others)
-        outcome.fields[name] = replace(field, about=field.about | {"evidence": evidence})
+        outcome = learn_dictionaries(pages, dictionaries, fields, method, progress)[0]
+    elif method == "forest":
+        outcome = learn_noisily(fields, teach_pages(links, seeds), method, progress)
+    else:
+        outcome = learn_noisily(fields, teach_softly(links, others, seeds, dictionaries, site), method, progress)
+    for name, field in list(outcome.fields.items()):
+        found = mentions_of(field, pages)
+        scores, backing = _agreement(found, seeds[name], links), backing_of(found, dictionaries[name], site)
+        evidence = f"found on {backing.filled} of {len(pages)} pages; {_in_words(scores)}"
+        outcome.note_evidence(name, evidence)
+        in_scale = any(seeds[name].described.in_scale(value.text) for values in found.values() for value in values)
+        if seeds[name].path and _is_look_alike(scores, backing, dictionaries[name], in_scale):
+            outcome.leave_out(name, f"The likeliest text may be something else: {evidence}.")
     return outcome
+
+
+def _agreement(found: Mapping[Page, Sequence[Mention]], seed: Seed, links: Sequence[Link]) -> list[float]:
+    """For each page that gives a value where one is known, how close the two are."""
+    kind, scores = seed.described.kind, []
+    for link in links:
+        known, shown = spellings_of(link, seed.described), found[link.page]
+        if known and shown:
+            scores.append(max(closeness(text, value.text, kind) for _, text in known for value in shown))
+    return scores
+
+
+def _is_look_alike(scores: list[float], backing: Backing, dictionary: Dictionary, in_scale: bool) -> bool:
+    """Values that the knowledge does not bear out are taken only on the word of the page's label, or of their type."""
+    if dictionary.kind == TEXT or dictionary.tells_itself:
+        borne = sum(score >= NEAR for score in scores) >= max(_AGREEING * len(scores), 1)
+    else:  # of a page's many dates and amounts, one may well be near a known one
+        agreeing = sum(1.0 if score >= SAME else 0.4 * (score >= NEAR) for score in scores)
+        borne = agreeing >= max(2 * _AGREEING * len(scores), 1.5 if len(scores) > 1 else 1)
+    if borne or (backing.labelled and in_scale):
+        return False
+    if len(scores) >= _FEWEST_COMPARED:
+        return True
+    return not (dictionary.tells_itself or (dictionary.kind == TEXT and backing.listed))
 
 
 def _field(name: str, seed: Seed, method: str) -> Field:
@@ -190,13 +228,6 @@ def _learn_rows(links: list[Link], seeds: dict[str, Seed], columns: list[Field],
     return Outcome({ROWS: replace(table, rules=learner(method)(table, lessons, ()).rules)}, left_out)
 
 
-def _evidence(field: Field, seed: Seed, links: Sequence[Link], others: Sequence[Page]) -> str:
-    kind, scores = seed.described.kind, []
-    for link in links:
-        known, shown = spellings_of(link, seed.described), values_of(field, link.page)
-        if known and shown:
-            scores.append(max(closeness(text, value, kind) for _, text in known for value in shown))
-    pages = [*(link.page for link in links), *others]
+def _in_words(scores: list[float]) -> str:
     same, near = sum(score >= SAME for score in scores), sum(NEAR <= score < SAME for score in scores)
-    found = f"found on {sum(bool(values_of(field, page)) for page in pages)} of {len(pages)} pages"
-    return f"{found}; agrees with {same} of {len(scores)} known values" + (f", and nearly with {near}" if near else "")
+    return f"agrees with {same} of {len(scores)} known values" + (f", and nearly with {near}" if near else "")

@@ -23,7 +23,6 @@ Status = Literal["new", "known", "conflicting"]
 class Fact:
     subject: str
     """The known entity's id, or a new and stable one."""
-    subject_name: str
     field: str
     predicate: str
     text: str
@@ -90,7 +89,7 @@ class Reconciler:
         for cell in cells:
             status, value, known = self._mark(entity, cell)
             predicate = cell.path[-1] if cell.path else self.knowledge.name_predicate
-            about = (entity.id, entity.names[0] if entity.names else name, cell.field.name, predicate)
+            about = (entity.id, cell.field.name, predicate)
             yield Fact(*about, cell.text, status, round(cell.confidence, 3), page, known, value, cell.path, cell.in_row)
 
     def _mark(self, entity: Entity, cell: _Cell) -> tuple[Status, Value, tuple[str, ...]]:

@@ -78,13 +78,23 @@ class Property:
         amounts = self._amounts(text)
         return not amounts or not self._range or any(self._range[0] <= at <= self._range[1] for at in amounts)
 
+    def in_scale(self, text: str) -> bool:
+        """False for a plain number that is ten times above or below all the known ones, however few they are."""
+        known, shown = self._known_amounts, self._amounts(text)
+        if self.kind != "number" or not (known and shown):
+            return True
+        return min(map(abs, known)) / 10 <= abs(shown[0]) <= max(map(abs, known)) * 10
+
+    @cached_property
+    def _known_amounts(self) -> list[float]:
+        sample = self.texts[:: len(self.texts) // _SAMPLE + 1]
+        return [found[0] for text in sample if (found := self._amounts(text))]
+
     @cached_property
     def _range(self) -> tuple[float, float] | None:
-        sample = self.texts[:: len(self.texts) // _SAMPLE + 1]
-        amounts = [found[0] for text in sample if (found := self._amounts(text))]
-        if len(amounts) < _FEWEST_FOR_A_RANGE:
+        if len(self._known_amounts) < _FEWEST_FOR_A_RANGE:
             return None
-        low, *_, high = quantiles(amounts, n=20)
+        low, *_, high = quantiles(self._known_amounts, n=20)
         margin = max(high - low, 5 if self.kind == "date" else 0)
         return low - margin, high + margin
 

@@ -4,6 +4,7 @@ import gzip
 import json
 import re
 import zlib
+from codecs import BOM_UTF8
 from io import BufferedIOBase
 from pathlib import Path
 from sys import intern
@@ -26,7 +27,6 @@ _FORMATS = {
 }
 _SCHEMA_CONTEXT = re.compile(r"(https?://schema\.org)(?:/|/docs/jsonldcontext\.json(?:ld)?)?")
 _PLAIN = (XSD + "string", "http://www.w3.org/1999/02/22-rdf-syntax-ns#langString")
-_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 _BASE = "https://unweave.invalid/"  # for relative addresses; the file's own would differ from machine to machine
 
 
@@ -36,10 +36,9 @@ def read_rdf(path: Path, suffix: str, language: str | None = None) -> Knowledge:
         with _open(path) as stream:
             source: Any = _with_known_contexts(stream.read()) if form == ox.RdfFormat.JSON_LD else stream
             parser = ox.parse(source, form, base_iri=_BASE)
-            blanks: dict[str, str] = {}
+            blanks = Blanks()
             for quad in parser:
-                if not isinstance(quad.object, ox.Triple):
-                    graph.add(id_of(quad.subject, blanks), quad.predicate.value, value_of(quad.object, blanks))
+                add_triple(graph, quad.subject, quad.predicate, quad.object, blanks)
             return graph.finish(dict(parser.prefixes))
     except (SyntaxError, json.JSONDecodeError) as error:
         line = error.lineno or _line_of_fault(path, form)
@@ -51,21 +50,32 @@ def read_rdf(path: Path, suffix: str, language: str | None = None) -> Knowledge:
 
 def _open(path: Path) -> BufferedIOBase:
     stream = gzip.open(path) if path.suffix.lower() == ".gz" else path.open("rb")  # noqa: SIM115
-    if stream.peek(3).startswith(_BYTE_ORDER_MARK):
+    if stream.peek(3).startswith(BOM_UTF8):
         stream.read(3)
     return stream
 
 
-def id_of(term: Any, blanks: dict[str, str]) -> str:
+class Blanks:
     """Blank nodes are numbered as they come, because a parser names anonymous ones at random."""
-    if isinstance(term, ox.BlankNode):
-        return blanks.setdefault(term.value, f"_:b{len(blanks)}")
-    return str(term.value)
+
+    def __init__(self, prefix: str = "b") -> None:
+        self._prefix, self._ids = prefix, dict[str, str]()
+
+    def id_of(self, term: Any) -> str:
+        if isinstance(term, ox.BlankNode):
+            return self._ids.setdefault(term.value, f"_:{self._prefix}{len(self._ids)}")
+        return str(term.value)
 
 
-def value_of(term: Any, blanks: dict[str, str]) -> Value:
+def add_triple(graph: Graph, subject: Any, predicate: Any, term: Any, blanks: Blanks) -> None:
+    """A statement about a statement is passed over."""
+    if not isinstance(term, ox.Triple):
+        graph.add(blanks.id_of(subject), predicate.value, _value_of(term, blanks))
+
+
+def _value_of(term: Any, blanks: Blanks) -> Value:
     if not isinstance(term, ox.Literal):
-        return link_to(id_of(term, blanks))
+        return link_to(blanks.id_of(term))
     datatype = term.datatype.value
     return Value(term.value, "", "" if datatype in _PLAIN else intern(datatype), term.language or "")
 

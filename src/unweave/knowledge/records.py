@@ -23,6 +23,7 @@ _NAME_COLUMNS = ("name", "title", "label", "headline", "model")
 _ADDRESS_COLUMNS = ("_url", "_page")
 _ID_COLUMNS = ("@id", "id", "iri", "uri")
 _WORDS_AN_ITEM = 5
+_NO_VALUE = re.compile(r"N/A|n/a|NaN|nan|NULL|null|\\N|[-–—?]|#(?:N/A|NAME\?|[A-Z/0]+!)")
 
 
 def predicate_of(column: str) -> str:
@@ -72,7 +73,10 @@ def from_records(
 
 
 def with_lists(rows: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
-    """A flat table has a list in one cell: as a JSON array, or as short items between semicolons or bars."""
+    """A flat table has a list in one cell: as a JSON array, or as short items between semicolons or bars.
+
+    What exports and spreadsheets write for a missing value, such as "n/a", is no fact.
+    """
     name = name_column(rows)
     return [{column: cell if column == name else _items(cell) for column, cell in row.items()} for row in rows]
 
@@ -80,6 +84,8 @@ def with_lists(rows: Sequence[Mapping[str, Any]]) -> list[dict[str, Any]]:
 def _items(cell: Any) -> Any:
     if not isinstance(cell, str):
         return cell
+    if _NO_VALUE.fullmatch(cell):
+        return None
     if cell.startswith("["):
         with suppress(msgspec.DecodeError):
             return msgspec.json.decode(cell, type=list[str | int | float])

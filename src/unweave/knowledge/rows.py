@@ -50,7 +50,8 @@ def _rows_by_place(page: Page, index: Index) -> dict[str, list[Link]]:
                 continue
             glance = Glance(passages.texts[slice(*page.view(Outline).pieces(row))])
             (support, share), entity = max(((glance.support(e, index), e) for e in entities), key=lambda pair: pair[0])
-            if share > 0 or not entity.facts:
+            # An entity with no name was found by one of its values, which therefore bears nothing out.
+            if round(share * len(entity.facts)) > (not entity.names) or not entity.facts:
                 taken.add((passage.place, row))
                 found[passage.place].append(Link(page, entity, round(1 - exp(-0.7 - support), 3), row))
     return found

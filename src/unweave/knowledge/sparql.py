@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from email.utils import mktime_tz, parsedate_tz
+from itertools import takewhile
 from typing import Any
 
 import httpx2
@@ -11,7 +12,7 @@ import pyoxigraph as ox
 from unweave.errors import InputError
 from unweave.knowledge.graph import MOST_TRIPLES, TYPES, Graph, too_large
 from unweave.knowledge.model import Knowledge
-from unweave.knowledge.rdf import id_of, value_of
+from unweave.knowledge.rdf import Blanks, add_triple
 from unweave.page.responses import without_login
 from unweave.page.text import shorten, tidy
 
@@ -21,16 +22,19 @@ LONGEST_WAIT_SECONDS = 120.0
 ATTEMPTS = 4
 MOST_CLASSES = 1000
 _BATCH = 200
+_MOST_REDIRECTS = 5
 _TRANSIENT = (429, 502, 503, 504)
-_HEADERS = {"Accept": "application/sparql-results+json", "User-Agent": "unweave"}
+_HEADERS = {"Accept": "application/sparql-results+json, application/sparql-results+xml;q=0.8", "User-Agent": "unweave"}
+_NOT_NESTED = "FILTER(!isBlank(?s) || NOT EXISTS { ?owner ?link ?s })"
 _IS_A = f"({'|'.join(f'<{predicate}>' for predicate in TYPES)})"
 
 
 class Endpoint:
     def __init__(self, url: str, timeout: float = TIMEOUT_SECONDS, page_rows: int = PAGE_ROWS) -> None:
         self._url, self._timeout, self._page_rows = url, timeout, page_rows
+        self._answers, self._sorts_inside = 0, False
         self.name = without_login(url)
-        self._client = httpx2.Client(headers=_HEADERS, timeout=timeout, follow_redirects=True)
+        self._client = httpx2.Client(headers=_HEADERS, timeout=timeout)
 
     def close(self) -> None:
         self._client.close()
@@ -43,40 +47,66 @@ class Endpoint:
 
     def read(self, kind: str | None, language: str | None = None, sample: int | None = None) -> Knowledge:
         """A class's members, or a sample of them, and the entities that they link to. Without a class, everything."""
-        graph, blanks = Graph(self.name, language), dict[str, str]()
+        graph = Graph(self.name, language)
         members = f"?s {_IS_A} {_iri(kind)} ." if kind else ""
         if sample:
             members = f"{{ SELECT DISTINCT ?s WHERE {{ {members} }} ORDER BY ?s LIMIT {sample} }}"
         elif self.select(f"SELECT ?s WHERE {{ {members} ?s ?p ?o }} LIMIT 1 OFFSET {MOST_TRIPLES}"):
             raise too_large(self.name)
-        linked = {str(term) for term in self._add(graph, members, blanks) if isinstance(term, ox.NamedNode)}
+        linked = self._add(graph, members or _NOT_NESTED)
         if kind:
-            self._add(graph, f"{members.replace('?s', '?m')} ?m ?link ?s FILTER(isBlank(?s))", blanks)
-            linked |= {_iri(kind)}
-            waiting = sorted(iri for iri in linked if iri[1:-1] not in graph.knowledge.entities)
+            waiting = sorted(iri for iri in {*linked, _iri(kind)} if iri[1:-1] not in graph.knowledge.entities)
             for first in range(0, len(waiting), _BATCH):
-                self._add(graph, f"VALUES ?s {{ {' '.join(waiting[first : first + _BATCH])} }}", blanks)
+                self._add(graph, f"VALUES ?s {{ {' '.join(waiting[first : first + _BATCH])} }}")
         return graph.finish({})
 
-    def _add(self, graph: Graph, subjects: str, blanks: dict[str, str]) -> set[Any]:
-        objects = set()
-        for row in self._pages(f"SELECT DISTINCT ?s ?p ?o WHERE {{ {subjects} ?s ?p ?o }} ORDER BY ?s ?p ?o"):
-            if not isinstance(row["o"], ox.Triple):
-                graph.add(id_of(row["s"], blanks), row["p"].value, value_of(row["o"], blanks))
-                objects.add(row["o"])
-        return objects
+    def _add(self, graph: Graph, subjects: str) -> set[str]:
+        """Gives the addresses that the subjects link to.
 
-    def _pages(self, query: str) -> Iterator[Any]:
-        """A server may cap a page below what was asked, so only an empty one is the last."""
+        A blank node's label holds only within one answer, so its facts come in the same rows as its owner's.
+        """
+        linked = set()
+        pattern = f"{subjects} ?s ?p ?o OPTIONAL {{ ?o ?q ?v FILTER(isBlank(?o)) }}"
+        for rows in self._pages(f"SELECT DISTINCT ?s ?p ?o ?q ?v WHERE {{ {pattern} }} ORDER BY ?s ?p ?o ?q ?v"):
+            self._answers += 1
+            blanks = Blanks(f"a{self._answers}b")
+            triples = ((row[s], row[p], row[o]) for row in rows for s, p, o in ("spo", "oqv") if row[p] is not None)
+            for subject, predicate, value in dict.fromkeys(triples):
+                add_triple(graph, subject, predicate, value, blanks)
+            linked |= {str(row["o"]) for row in rows if isinstance(row["o"], ox.NamedNode)}
+        return linked
+
+    def _pages(self, query: str) -> Iterator[list[Any]]:
+        """A server may cap a page below what was asked, so only an empty one is the last.
+
+        A page ends with a whole subject where it can: the last one's rows are asked for again.
+        """
         offset = 0
-        while rows := self.select(f"{query} LIMIT {self._page_rows} OFFSET {offset}"):
-            yield from rows
-            offset += len(rows)
+        while rows := self._page(query, offset):
+            last = rows[-1]["s"]
+            yield (whole := list(takewhile(lambda row: row["s"] != last, rows)) or rows)  # noqa: B023
+            offset += len(whole)
+
+    def _page(self, query: str, offset: int) -> list[Any]:
+        window = f"LIMIT {self._page_rows} OFFSET {offset}"
+        if not self._sorts_inside:
+            try:
+                return self.select(f"{query} {window}")
+            except InputError as error:
+                # Virtuoso, which serves DBpedia, pages far into a sorted answer only if a subquery does the sorting.
+                if "SR353" not in str(error):
+                    raise
+                self._sorts_inside = True
+        return self.select(f"SELECT * WHERE {{ {{ {query} }} }} {window}")
 
     def select(self, query: str) -> list[Any]:
         answer = self._post(query)
+        if answer.headers.get("X-SQL-State") == "S1TAT":  # how Virtuoso marks an answer that its time limit cut short
+            raise InputError(f"{self.name} ran out of time, and gave a part of its answer. Use a dump.")
+        is_xml = "xml" in answer.headers.get("Content-Type", "")
         try:
-            results = ox.parse_query_results(answer.content, ox.QueryResultsFormat.JSON)
+            form = ox.QueryResultsFormat.XML if is_xml else ox.QueryResultsFormat.JSON
+            results = ox.parse_query_results(answer.content, form)
             if isinstance(results, ox.QuerySolutions):
                 return list(results)
         except SyntaxError:
@@ -89,7 +119,7 @@ class Endpoint:
     def _post(self, query: str) -> httpx2.Response:
         for attempt in range(1, ATTEMPTS + 1):
             try:
-                answer = self._client.post(self._url, data={"query": query})
+                answer = self._send(query)
             except httpx2.TimeoutException:
                 raise InputError(
                     f"{self.name} gave no answer in {self._timeout:g} s. Choose a smaller class, or use a dump."
@@ -108,6 +138,15 @@ class Endpoint:
             f"{self.name} answered {answer.status_code}: {shorten(tidy(answer.text), 200)!r}. "
             "Check that it is a SPARQL endpoint, or try again later."
         )
+
+    def _send(self, query: str) -> httpx2.Response:
+        """Left to itself, a client follows most redirects with a GET that has lost the query."""
+        for _ in range(_MOST_REDIRECTS):
+            answer = self._client.post(self._url, data={"query": query})
+            if answer.next_request is None:
+                break
+            self._url = str(answer.next_request.url)
+        return answer
 
 
 def _iri(text: str) -> str:

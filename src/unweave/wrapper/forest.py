@@ -80,4 +80,6 @@ class Forest(Stored, frozen=True, tag_field="kind", tag="forest"):
 
     def describe(self) -> str:
         what = "text" if self.type == TEXT else self.type.replace("_", " ")
+        if not self.features:  # all that stood behind its gates were values, so the trees have nothing to ask
+            return f"the {what} in {' or '.join(gate.strip('/') for gate in self.gates)}"
         return f"the {what} that a forest of {len(self.trees)} trees on {len(self.features)} features finds likeliest"

@@ -6,6 +6,7 @@ from unweave.learners.noisy.judge import Sheet
 from unweave.learners.noisy.search import Trial, reading
 from unweave.learners.selector.candidates import Candidate
 from unweave.page.mention import Mention
+from unweave.page.passages import Passages
 from unweave.wrapper.field import Field
 
 _STARTS = 3
@@ -33,18 +34,21 @@ def _company(sheet: Sheet, mention: Mention) -> float:
 
 def _gain(candidate: Candidate, field: Field, sheets: Sequence[Sheet], single: Trial) -> float:
     usual, total = single.quality, 0.0
+    constant = len({mention.text for mention in single.found.values()}) == 1
     for sheet in sheets:
         items = [match.mention for match in sheet.read(candidate.rule, field)][:_MOST_ITEMS]
         first, seen = single.found.get(sheet), set[str]()
         if first is not None:
             seen.add(first.text)
             total -= all(item.text != first.text for item in items) * (sheet.quality(first) + 0.5 * usual)
+        # What follows a constant is the next field, unless it is marked up alike.
+        apart = constant and _strays(sheet, items, first)
         for item, near in zip(items, _in_company(sheet, items, first)):
             if item.text in seen:
                 total -= 0.1 * usual * (item != first and len(items) > 1)
             else:
                 quality = min(sheet.quality(item), usual)
-                total += (quality if near else 0.3 * quality) - _FAIR_SHARE * usual
+                total += (quality if near and not apart else 0.3 * quality) - _FAIR_SHARE * usual
                 seen.add(item.text)
     return total / len(sheets) / max(usual, 1e-9)
 
@@ -61,3 +65,9 @@ def _in_company(sheet: Sheet, items: list[Mention], first: Mention | None) -> li
         end = stop
     own = next((run for run, item in zip(runs, items) if first is not None and item.text == first.text), 0)
     return [run == own for run in runs]
+
+
+def _strays(sheet: Sheet, items: list[Mention], first: Mention | None) -> bool:
+    """Whether some items stand in another kind of place than the single rule's value."""
+    passages = sheet.page.view(Passages)
+    return len({passages.at(sheet.range_of(item)[0]).place for item in (*items, first) if item and item.in_text}) > 1

@@ -15,6 +15,8 @@ from unweave.values.recognizers import TEXT, kind_of
 _SAMPLE = 3000
 _FEWEST_FOR_STATISTICS = 30
 _MOST_PARSED = 5000
+_SMALL_VOCABULARY = 1000
+_TELLING_KINDS = ("phone", "url", "email", "isbn")  # a page's only date may be any date, but a phone is a phone
 
 
 class Dictionary:
@@ -27,6 +29,9 @@ class Dictionary:
         self.entries = _cleaned(given, self.kind)
         self.keys = {key for entry in self.entries for key in keys_of(entry)}
         self._sample = self.entries[:: len(self.entries) // _SAMPLE + 1]
+        self.tells_itself = self.kind in _TELLING_KINDS
+        self.is_vocabulary = len(self.entries) < _SMALL_VOCABULARY
+        """So short that even one word of it, on a page, means something."""
 
     def holds(self, text: str, key: str) -> bool:
         return key in self.keys or (self.kind != TEXT and not self._values.isdisjoint(meanings(text, self.kind)))

@@ -25,12 +25,9 @@ _INSIDE = 0.3  # an entry among other words
 _ALIKE = 0.3
 _HINT = 0.5
 _OWN_WORD = 0.01
-_LABEL_START = re.compile(r"[|·•;]")
 _FAINTEST = 0.02
-_TELLING_KINDS = ("phone", "url", "email", "isbn")  # a page's only date may be any date, but a phone is a phone
 _SUBJECT_WORDS = frozenset({"name", "title", "model", "headline", "label"})
 _LONGEST_SEARCHED = 12  # words
-_SMALL_VOCABULARY = 1000
 _WORD = re.compile(r"\S+")
 
 
@@ -59,8 +56,9 @@ class Evidence:
     def __init__(self, dictionary: Dictionary, site: Site, plausible: Callable[[str], bool] | None = None) -> None:
         self.dictionary, self.site, self._plausible = dictionary, site, plausible
         self.kind, self.hints = dictionary.kind, Hints(dictionary.titles, site)
-        self.tells_itself = self.kind in _TELLING_KINDS
         self._is_subject = self.kind == TEXT and names_subject(dictionary.name)
+        self._framing = {place for place, text in site.framed_texts if site.key(text) in dictionary.keys}
+        """The places where the template's words stand around an entry on some page."""
         self._seen: dict[str, tuple[float, float]] = {}
 
     def clues(self, page: Page) -> list[Clue]:
@@ -82,8 +80,12 @@ class Evidence:
         )
         text = target.passage.text
         span = (max(len(before), target.span[0]), min(len(text) - len(after), target.span[1]))
-        framed = span != target.span and 2 * (span[1] - span[0]) >= len(target.text)
-        return Target(target.passage, span, text[slice(*span)]) if framed else None
+        if span == target.span or span[0] >= span[1]:
+            return None
+        plain = 2 * (span[1] - span[0]) >= len(target.text) and self.site.is_surely_framed(target.passage)
+        return (
+            Target(target.passage, span, text[slice(*span)]) if plain or target.passage.place in self._framing else None
+        )
 
     def _completeness(self, target: Target) -> float:
         """How likely it is that a value is this much of its text: all, all after a label, or up to a remark."""
@@ -98,7 +100,7 @@ class Evidence:
         listed, alike = self._judge(target.text)
         clue = Clue(target, 0.0, listed * (0.6 + 0.4 * completeness), alike * completeness)
         before = target.passage.text[: target.span[0]].rstrip()
-        own_label = self.hints.naming(_LABEL_START.split(before)[-1].strip()) if before else 0.0
+        own_label = self.hints.inline(before)
         if (
             len(before) > 1 and before.endswith(":") and not own_label and self.kind != TEXT
         ):  # its label calls it something else
@@ -142,10 +144,10 @@ class Evidence:
 
     def _among_words(self, page: Page, hints: dict[int, float]) -> Iterator[Clue]:
         """Entries that no punctuation sets apart, as in "Ann Lee #11"."""
-        shortest = 1 if len(self.dictionary.entries) < _SMALL_VOCABULARY else 2
+        shortest = 1 if self.dictionary.is_vocabulary else 2
         for passage, span, key, words in page.view(_runs_of_words):
             if words >= shortest and key in self.dictionary.keys:
-                target = value_around(Target(passage, span, passage.text[slice(*span)]))
+                target = value_around(Target(passage, span, passage.text[slice(*span)]), self.site)
                 headline = self._is_subject * page.view(Prominence).as_headline(passage)
                 weight = (_INSIDE if words == 1 else 0.8 * LISTED) * (0.7 if target.whole else 1.0)
                 yield Clue(target, listed=weight, hint=max(hints.get(passage.number, 0.0), headline))
@@ -176,7 +178,7 @@ class Evidence:
         """A field may be the same on every page, but only if its value is known to be one of the field's."""
         if self._is_subject or not (clue.known or clue.listed):
             return 0.0
-        backed = clue.hint > 0.5 or prominence.in_title(self.site.key(clue.target.text))
+        backed = clue.hint > 0.5 or prominence.dwells_on(self.site.key(clue.target.text))
         return 0.7 if backed or clue.known else 0.35
 
 
@@ -186,9 +188,11 @@ def _crowd(strengths: dict[int, float], least: float) -> float:
     return 1 + sum(1.0 if later - earlier > 2 else 0.2 for earlier, later in pairwise(numbers))
 
 
-def value_around(target: Target) -> Target:
-    """A word or two in running text is not a value on its own: the line that holds it is."""
-    return target if 2 * len(target.text) >= len(target.passage.text) else whole_of(target.passage)
+def value_around(target: Target, site: Site) -> Target:
+    """A word or two in running text is not a value, but its line is: unless the other words are the template's."""
+    passage, (start, end) = target.passage, target.span
+    framed = site.is_constant(passage) or site.frame(passage) == (passage.text[:start], passage.text[end:])
+    return target if framed or 2 * len(target.text) >= len(passage.text) else whole_of(passage)
 
 
 def _runs_of_words(page: Page) -> list[tuple[Passage, tuple[int, int], str, int]]:

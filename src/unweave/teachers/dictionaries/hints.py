@@ -12,6 +12,7 @@ from unweave.page.passages import Passage, Passages
 from unweave.teachers.dictionaries.site import Site
 
 _CAMEL = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Za-z])(?=\d)")
+_LABEL_START = re.compile(r"[|·•;]")
 _SYNONYMS = [
     set(group.split())
     for group in (
@@ -53,6 +54,10 @@ class Hints:
             # "by" also comes before reviewers and sellers, and a colon shows that the words are a label.
             self._known[label] = 0.6 * best if words == ["by"] else best ** (0.6 if label.endswith(":") else 1)
         return self._known[label]
+
+    def inline(self, before: str) -> float:
+        """How well the words before a value, in its own text, name the field."""
+        return self.naming(_LABEL_START.split(before)[-1].strip()) if before else 0.0
 
     def on(self, page: Page) -> dict[int, float]:
         """By the number of its text node, how surely the label before a text names the field."""

@@ -1,5 +1,7 @@
 """How likely a text is to be about the page's subject, by where it stands."""
 
+from collections import Counter
+from functools import cached_property
 from math import exp
 
 from unweave.knowledge.keys import key_of
@@ -8,6 +10,7 @@ from unweave.page.passages import Passage, Passages
 
 _MARGINS = 'nav,aside,footer,select,[role="navigation"],[role="contentinfo"]'
 _HEADINGS = {"h1": 1.0, "h2": 0.8, "h3": 0.7}
+_OFTEN = 3
 _REACH = 40  # texts; facts about the subject thin out over about this distance from its name
 
 
@@ -15,7 +18,7 @@ class Prominence:
     """Use it as `page.view(Prominence)`."""
 
     def __init__(self, page: Page) -> None:
-        passages = page.view(Passages).texts
+        self._passages = passages = page.view(Passages).texts
         self._title = next((key_of(passage.text) for passage in passages if passage.element.tag == "title"), "")
         headlines = {passage: self.as_headline(passage) * len(passage.text) ** 0.3 for passage in passages}
         best = max(headlines, key=headlines.__getitem__, default=None)
@@ -23,6 +26,14 @@ class Prominence:
 
     def in_title(self, key: str) -> bool:
         return len(key) > 2 and key in self._title
+
+    def dwells_on(self, key: str) -> bool:
+        """Whether a text is in the title, or is said again and again, which a menu's entry is not."""
+        return self.in_title(key) or (len(key) > 3 and self._repeats[key] >= _OFTEN)
+
+    @cached_property
+    def _repeats(self) -> Counter[str]:
+        return Counter(key for _, key in {(passage.place, key_of(passage.text)) for passage in self._passages})
 
     def as_headline(self, passage: Passage) -> float:
         """From 0 to 1, how much the passage looks like the name of the page's subject."""

@@ -29,13 +29,23 @@ class Site:
             self._placed.update({(passage.place, passage.text) for passage in passages})
             self._anywhere.update({passage.text for passage in passages})
         self._words = Counter(word for text in self._anywhere for word in set(self.words(text)))
-
-        self._frames = {place: _frame(texts) for place, texts in alone.items() if len(texts) >= _FEWEST_FRAMED}
+        self._alone = alone
+        self._frames = {place: _frame(texts) for place, texts in alone.items() if len(texts) > 1}
+        self.framed_texts = [
+            (place, text[len(before) : len(text) - len(after)])
+            for place, (before, after) in self._frames.items()
+            if before or after
+            for text in alone[place]
+        ]
 
     def frame(self, passage: Passage) -> tuple[str, str]:
         """The words that every page has before and after its own text in this place, as "Review" after a name."""
         before, after = self._frames.get(passage.place, ("", ""))
         return (before, after) if passage.text.startswith(before) and passage.text.endswith(after) else ("", "")
+
+    def is_surely_framed(self, passage: Passage) -> bool:
+        """A few texts may share their first word by chance."""
+        return len(self._alone[passage.place]) >= _FEWEST_FRAMED
 
     def is_constant(self, passage: Passage) -> bool:
         return self._placed[passage.place, passage.text] >= max(_FEWEST_PAGES, _ALMOST_ALL * self.size)
@@ -52,7 +62,8 @@ class Site:
 def _frame(texts: set[str]) -> tuple[str, str]:
     split = [text.split(" ") for text in texts]
     before, after = _shared_start(split), _shared_start([words[::-1] for words in split])[::-1]
-    return "".join(f"{word} " for word in before), "".join(f" {word}" for word in after)
+    stop = "." * (bool(before) and not after and all(text.endswith(".") for text in texts))
+    return "".join(f"{word} " for word in before), "".join(f" {word}" for word in after) + stop
 
 
 def _shared_start(texts: list[list[str]]) -> list[str]:

@@ -1,5 +1,6 @@
 """Seed paths: the ways from a subject to an object that a site shows often enough to be learned."""
 
+import random
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
@@ -15,6 +16,8 @@ _FREQUENT = 0.1
 _FREQUENT_THROUGH_ANOTHER = 0.4  # two steps reach so many values that some are on any page by chance
 _NOISY = 0.2
 SHOWN = 0.35
+_AGREED = 0.5
+_STRANGERS = 3
 
 
 @dataclass(eq=False)
@@ -71,6 +74,26 @@ def paths_of(links: Sequence[Link], knowledge: Knowledge) -> list[Path]:
 def frequent_seeds(seeds: Sequence[Seed], elsewhere: Collection[Path]) -> list[Seed]:
     """`elsewhere` has the paths that other sites of the subject area show; one sighting here is enough for those."""
     return [s for s in seeds if s.frequent or (s.path in elsewhere and any(map(s.shown_by, s.seen)))]
+
+
+def borne_out(links: Sequence[Link], seeds: Sequence[Seed]) -> bool:
+    """Whether pages show more of their own subject's facts than of a stranger's, in one predicate or over all."""
+    chooser, total = random.Random(0), 0.0
+    for seed in seeds:
+        own = sum(bool(seed.shown_by(link, _AGREED)) for link in seed.seen)
+        if not own:
+            continue
+        knowledge = seed.described.knowledge
+        holders = [entity for entity in knowledge.subjects if knowledge.objects(entity, seed.path)]
+        swapped = [
+            Link(link.page, entity, 0) for link in seed.seen for entity in chooser.choices(holders, k=_STRANGERS)
+        ]
+        shown = (sightings(link, seed.described) for link in swapped)
+        excess = own - sum(any(s.closeness >= _AGREED for s in found) for found in shown) / _STRANGERS
+        total += excess
+        if excess >= max(2, 0.4 * len(seed.seen)) or total >= max(2, 0.75 * len(links)):
+            return True
+    return False
 
 
 def without_noisy(links: Sequence[Link], seeds: Sequence[Seed]) -> list[Link]:

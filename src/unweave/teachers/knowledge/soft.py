@@ -37,19 +37,25 @@ def dictionary_of(name: str, seed: Seed) -> Dictionary:
     return Dictionary(name, described.texts, described.kind, titles)
 
 
-def teach_softly(links: Sequence[Link], others: Sequence[Page], seeds: Mapping[str, Seed]) -> list[Lesson]:
+def teach_softly(
+    links: Sequence[Link],
+    others: Sequence[Page],
+    seeds: Mapping[str, Seed],
+    dictionaries: Mapping[str, Dictionary],
+    site: Site,
+) -> list[Lesson]:
     """A lesson for each linked page, then for each of the other pages."""
     subjects: list[tuple[Page, Link | None]] = [
         *((link.page, link) for link in links),
         *((page, None) for page in others),
     ]
-    site, lessons = Site([page for page, _ in subjects]), [Lesson(page, []) for page, _ in subjects]
+    lessons = [Lesson(page, []) for page, _ in subjects]
     for name, seed in seeds.items():
-        evidence = Evidence(dictionary_of(name, seed), site, seed.described.plausible)
+        evidence = Evidence(dictionaries[name], site, seed.described.plausible)
         agreeing = Counter(
             place for link in links for place in {s.target.passage.place for s in seed.seen.get(link, ())}
         )
-        doubted = not evidence.tells_itself and len(seed.seen) >= _FEWEST_TO_CONTRADICT
+        doubted = not evidence.dictionary.tells_itself and len(seed.seen) >= _FEWEST_TO_CONTRADICT
         for lesson, (page, link) in zip(lessons, subjects):
             clues = evidence.clues(page) if len(seed.path) < 2 or seed.frequent else []
             for clue in clues if doubted and seed.path else ():
@@ -57,24 +63,24 @@ def teach_softly(links: Sequence[Link], others: Sequence[Page], seeds: Mapping[s
                     clue.listed, clue.alike = _CONTRADICTED * clue.listed, _CONTRADICTED * clue.alike
                     clue.hint *= 1.0 if clue.hint > PLAIN_LABEL else _CONTRADICTED
             if link in seed.seen:
-                clues = _with_known(clues, link, seed)
+                clues = _with_known(clues, link, seed, site)
                 lesson.labels += _elsewhere(link, seed, name)
             lesson.labels += evidence.labels(page, clues)
     return lessons
 
 
-def _with_known(clues: list[Clue], link: Link, seed: Seed) -> list[Clue]:
+def _with_known(clues: list[Clue], link: Link, seed: Seed, site: Site) -> list[Clue]:
     by_place = {(clue.target.passage, clue.target.span): clue for clue in clues}
     hints = {clue.target.passage: clue.hint for clue in sorted(clues, key=lambda clue: clue.hint)}
     seen = [(s.target, s.closeness * trust(link, seed.described, s.value)) for s in seed.seen[link]]
-    for target, weight in (*seen, *_among_words(link, seed)):
+    for target, weight in (*seen, *_among_words(link, seed, site)):
         clue = by_place.setdefault((target.passage, target.span), Clue(target))
         clue.known = max(clue.known, weight * (0.7 + 0.3 * link.confidence))
         clue.hint = max(clue.hint, 0.9 * hints.get(target.passage, 0.0))
     return list(by_place.values())
 
 
-def _among_words(link: Link, seed: Seed) -> Iterator[tuple[Target, float]]:
+def _among_words(link: Link, seed: Seed, site: Site) -> Iterator[tuple[Target, float]]:
     """Known values that no punctuation sets apart from the words around them."""
     if seed.described.kind != TEXT:
         return
@@ -88,7 +94,7 @@ def _among_words(link: Link, seed: Seed) -> Iterator[tuple[Target, float]]:
                 continue
             if span := unfolded_span(folded_offsets(passage.text), start - passage.start, end - passage.start):
                 target = Target(passage, span, passage.text[slice(*span)])
-                target = target if _stands_out(target) else value_around(target)
+                target = target if _stands_out(target) else value_around(target, site)
                 yield target, _AMONG_WORDS * (1.0 if len(passage.text) < _LONGEST_LINE else 0.6)
 
 
