@@ -7,6 +7,7 @@ import unweave
 from unweave import Example, InputError, LearningError, Page
 from unweave.api import editing
 from unweave.page.mention import mention_at
+from unweave.wrapper.delimiters import Delimiters, Repeat, Value
 from unweave.wrapper.wrapper import loads
 
 
@@ -214,3 +215,21 @@ def test_a_word_before_a_date_does_not_end_the_list_at_a_search_word():
     wrapper = learn((markup, {"rows": rows[:3]}))
     markup, rows = results("black", ["Long reads", "News", "Long reads"])
     assert read(wrapper, markup)["rows"] == rows
+
+
+def test_any_hand_written_rule_reads_any_text_to_its_end():
+    chooser, strings = random.Random(1), ["a", "b", "<", " ", "  ", "ab", "\n"]
+
+    def part(depth):
+        if depth and chooser.random() < 0.35:
+            return repeat(depth - 1)
+        return Value(*chooser.choices(strings, k=2), tuple(chooser.choices(strings, k=chooser.randint(0, 2))))
+
+    def repeat(depth):
+        parts = tuple(part(depth) for _ in range(chooser.randint(1, 3)))
+        return Repeat(parts, *chooser.choices(["", "", *strings], k=2), chooser.random() < 0.5)
+
+    for _ in range(200):
+        text = "".join(chooser.choices(chooser.sample(strings, chooser.randint(1, 5)), k=300))
+        starts = [row.start for row in Delimiters(repeat(3), bounded=chooser.random() < 0.5).scan(text)]
+        assert starts == sorted(set(starts)) and all(0 <= start < len(text) for start in starts)

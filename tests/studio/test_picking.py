@@ -129,13 +129,11 @@ def test_a_rejected_item_does_not_come_back_in_pieces(open_studio):
     tags = "".join(f"<li><a>{tag}</a></li>" for tag in ("green", "loose leaf", "organic"))
     studio = open_studio({"a.html": f'<ul class="tags">{tags}<li><a class="more">See <b>all</b> tags</a></li></ul>'})
     studio.edit(PAGE, "add", path=["tags"], many=True, spot=studio.spot(PAGE, "green"))
-    for tag in ("loose leaf", "organic"):
-        studio.edit(PAGE, "pick", path=["tags"], spot=studio.spot(PAGE, tag))
     spot = {"text": [studio.spot(PAGE, "See")["text"][0], studio.spot(PAGE, " tags")["text"][1]]}
     marks = studio.edit(PAGE, "pick", path=["tags"], spot=spot)["page"]["marks"]
     (unwanted,) = (mark for mark in marks if mark["text"] == "See all tags")
     studio.edit(PAGE, "judge", verdict="reject", mark=unwanted["number"], text="See all tags")
-    assert sorted(studio.records()[PAGE]["tags"]) == ["green", "loose leaf", "organic"]
+    assert studio.records()[PAGE] == {"tags": ["green", "loose leaf", "organic"]}
 
 
 @pytest.mark.parametrize("clicked", ["Assam", "Sencha", "Lemon"])
