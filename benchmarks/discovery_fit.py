@@ -23,12 +23,12 @@ from discovery import VERDICTS, bare, held_out, list_sites
 from unweave.teachers.alignment.evidence import Evidence
 from unweave.teachers.alignment.forms import local_schema
 from unweave.teachers.alignment.naming import SUCCESS_RATES, votes
+from unweave.teachers.alignment.reading import Reader
 from unweave.teachers.alignment.repeats import gather_lists
 from unweave.teachers.alignment.shifting import shift
 from unweave.teachers.alignment.similarity import Similarities, similarities
 from unweave.teachers.alignment.survey import Survey
 from unweave.teachers.alignment.table import align
-from unweave.teachers.alignment.units import Reader
 
 BELIEF_WEIGHT = 5
 USUAL_BELIEF = 0.7

@@ -30,9 +30,9 @@ def test_a_result_page_prints_as_a_table():
 def test_discover_edit_show_and_extract():
     found = json.loads(run("discover search/page-1.html -o site.json").stdout)
     assert found["rows"][2]["author"] == ["Mark Twain", "Charles Dudley Warner"]
-    assert "publisher is named by schema value, prefix and suffix" in run("show site.json").stdout
+    assert "publisher: named by schema value, prefix and suffix" in run("show site.json").stdout
     run("edit site.json --drop link,date --rename author=writers --order price,writers")
-    assert "writers is named by user" in run("show site.json").stdout
+    assert "writers: named by user" in run("show site.json").stdout
     rows = json.loads(run("extract site.json search/page-2.html").stdout)["rows"]
     assert [list(row) for row in rows] == [["price", "writers", "title", "publisher"]] * 6
     assert all(all(row.values()) for row in rows)

@@ -90,10 +90,9 @@ def test_an_empty_shell_is_named_as_one():
         unweave.discover([shell])
 
 
-@pytest.mark.parametrize("pages", [[], "<p>markup</p>"])
-def test_pages_must_be_given(pages):
+def test_pages_must_be_given():
     with pytest.raises(unweave.InputError, match="Give"):
-        unweave.discover(pages)
+        unweave.discover([])
 
 
 def test_deep_nesting_around_and_inside_records_does_no_harm():

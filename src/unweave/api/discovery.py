@@ -1,6 +1,6 @@
 """Learning from the bare pages: the alignment teacher finds the fields and names them, and a learner makes rules."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import islice
 from typing import Any, NamedTuple
@@ -13,6 +13,7 @@ from unweave.learners.aligned import learn_field
 from unweave.page.mention import Mention
 from unweave.page.page import Page
 from unweave.page.text import fold, shorten, text_of
+from unweave.teachers.alignment.details import MOST_FIELDS
 from unweave.teachers.alignment.evidence import Evidence
 from unweave.teachers.alignment.forms import KEYWORDS, FormField, local_schema
 from unweave.teachers.alignment.lessons import ROWS, field_of, page_lessons, table_lessons
@@ -20,7 +21,7 @@ from unweave.teachers.alignment.naming import name_columns
 from unweave.teachers.alignment.records import RecordList
 from unweave.teachers.alignment.schema import Schema
 from unweave.teachers.alignment.survey import Survey
-from unweave.teachers.alignment.table import align
+from unweave.teachers.alignment.table import MOST_UNITS_A_RECORD, Table, align
 from unweave.teachers.alignment.words import as_name, words_of
 from unweave.wrapper.field import Field
 from unweave.wrapper.rows import Rows
@@ -63,13 +64,14 @@ def discover(
     found = _picked(survey, pick) if pick is not None else survey.main if not detail and survey.has_main_list else None
     fields = _page_fields(survey, form, schema) if detail or (pick is None and survey.has_details) else []
     trusted = sample
-    if found and (rows := _rows_field(sample, found, form, schema)):
+    notices = _limit_notices(survey) if fields else []
+    if found and (rows := _rows_field(sample, found, form, schema, notices)):
         trusted = sample if fields else [sample[number] for number in sorted({r.page for r in found.records})]
         fields.append(rows)
     if not fields:
         raise LearningError(_why_nothing(survey, pick, detail))
     wrapper = assemble(fields, trusted, sample)
-    wrapper.notices = _notices(survey, found) if found else []
+    wrapper.notices = notices + (_other_lists(survey, found) if found else [])
     return wrapper
 
 
@@ -79,9 +81,7 @@ def find_lists(pages: Iterable[Any]) -> list[FoundList]:
 
 
 def _sample(pages: Iterable[Any]) -> list[Page]:
-    if isinstance(pages, (str, bytes)):
-        raise InputError("Give a list of pages, such as [unweave.Page(markup)].")
-    sample = sample_pages([pages] if isinstance(pages, Page) else pages, MOST_PAGES)
+    sample = sample_pages(pages, MOST_PAGES)
     if not sample:
         raise InputError("There is no page to look at. Give at least one.")
     return list({page.utf8: page for page in sample}.values())
@@ -107,7 +107,10 @@ def _form(pages: Sequence[Page], query: Query, schema: Schema) -> list[FormField
     return [*own, *given, *(FormField(concept.name, values=concept.values) for concept in schema.concepts)]
 
 
-def _rows_field(pages: Sequence[Page], found: RecordList, form: list[FormField], schema: Schema) -> Field | None:
+def _rows_field(
+    pages: Sequence[Page], found: RecordList, form: list[FormField], schema: Schema, notices: list[Notice]
+) -> Field | None:
+    """What it has to leave out is added to `notices`."""
     table = align(pages, found.records, (fold(word) for field in form for word in words_of(field.query)))
     if not table.columns:
         return None
@@ -116,7 +119,18 @@ def _rows_field(pages: Sequence[Page], found: RecordList, form: list[FormField],
     (rule,) = learn_field(field, table_lessons(pages, found.records, table)).rules
     assert isinstance(rule, Rows)
     columns = tuple(column for column in field.columns if column.name in rule.cells)
+    notices += _losses(table, rule)
     return replace(field, columns=columns, rules=(rule,)) if columns else None
+
+
+def _losses(table: Table, rule: Rows) -> Iterator[Notice]:
+    if table.is_cut:
+        text = f"only a record's first {MOST_UNITS_A_RECORD} values are columns. Teach more with `unweave learn`."
+        yield Notice(ROWS, text)
+    for column in table.columns:
+        if column.name not in rule.cells and column.kind == "text" and 2 * len(column.cells) >= len(table.records):
+            sample = shorten(column.first.text, 40)
+            yield Notice(ROWS, f'values such as "{sample}" are left out, since no steady rule reads them.')
 
 
 def _page_fields(survey: Survey, form: list[FormField], schema: Schema) -> list[Field]:
@@ -129,7 +143,12 @@ def _page_fields(survey: Survey, form: list[FormField], schema: Schema) -> list[
     return fields
 
 
-def _notices(survey: Survey, found: RecordList) -> list[Notice]:
+def _limit_notices(survey: Survey) -> list[Notice]:
+    text = f"Only the {MOST_FIELDS} likeliest fields are taken. Teach any other with `unweave learn`."
+    return [Notice("", text)] if len(survey.fields) == MOST_FIELDS else []
+
+
+def _other_lists(survey: Survey, found: RecordList) -> list[Notice]:
     numbered = ((number, each) for number, each in enumerate(survey.lists, 1) if each is not found)
     rivals = (
         _described(number, each)

@@ -11,13 +11,14 @@ from unweave.learners.selector.candidates import Proposer
 from unweave.learners.selector.locators import selectors
 from unweave.learners.selector.names import Namer
 from unweave.learners.selector.samples import spread
-from unweave.page.dom import Element, Scope
+from unweave.page.dom import Element, Scope, child_elements, parent_of
 from unweave.page.mention import Mention, whole_text
 from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.text import fold, label_key, text_of
+from unweave.values.recognizers import kind_of
 from unweave.wrapper.cut import Cut
-from unweave.wrapper.field import Field, Rule
+from unweave.wrapper.field import Field, Rule, first_matches
 from unweave.wrapper.select import Select
 from unweave.wrapper.steps import Find, Steps, locate
 
@@ -32,6 +33,7 @@ _OWN_READING = 2.5
 _SCREEN = 2.0
 _MOST_RULES = 3
 _EDGE_MARKS = "|·•,;:/>›»–—&-"
+_SEPARATORS = (", ", "; ", *(f" {mark} " for mark in "|·•/–—-"))
 _TRIM = Cut(pattern=rf"(?s)^(?:[{_EDGE_MARKS}]\s)?(.*?)(?:\s[{_EDGE_MARKS}]|[,;|(])?$")
 
 
@@ -47,12 +49,25 @@ class Case:
         self.keys = [fold(mention.text) for mention in self.wanted]
 
 
-def learn_column(field: Field, cases: Sequence[Case]) -> tuple[Rule, ...]:
-    """If no cut gives values that are most of their texts, the whole texts are better than nothing."""
-    if rules := _learn(field, cases):
+def learn_column(field: Field, cases: Sequence[Case], data: frozenset[str] = frozenset()) -> tuple[Rule, ...]:
+    """If no cut gives values that are most of their texts, the whole texts are better than nothing.
+
+    `data` has the `label_key` of the values that vary, in any column, which no rule may take for a label.
+    """
+    if rules := _learn(field, cases, data):
         return rules
     uncut = [Case(case.page, case.scope, [_uncut(case.page, each) for each in case.wanted]) for case in cases]
-    return _learn(field, uncut) if any(a.keys != b.keys for a, b in zip(cases, uncut)) else ()
+    rules = _learn(field, uncut, data) if any(a.keys != b.keys for a, b in zip(cases, uncut)) else ()
+    return rules or _across_gaps(field, cases, data)
+
+
+def _across_gaps(field: Field, cases: Sequence[Case], data: frozenset[str]) -> tuple[Rule, ...]:
+    """Gaps that no rule can tell from the filled rows are slips of the alignment, if they hold the same type."""
+    filled, gaps = [case for case in cases if case.wanted], [case for case in cases if not case.wanted]
+    rules = _learn(field, filled, data) if 0 < 2 * len(gaps) <= len(filled) else ()
+    kinds = {kind_of(case.wanted[0].text) for case in filled}
+    given = (match for gap in gaps for match in first_matches(rules, gap.page, gap.scope, field))
+    return rules if all(kind_of(match.mention.text) in kinds for match in given) else ()
 
 
 def _uncut(page: Page, mention: Mention) -> Mention:
@@ -60,9 +75,9 @@ def _uncut(page: Page, mention: Mention) -> Mention:
     return Mention(text, mention.node) if mention.span and len(mention.text) > 0.6 * len(text) else mention
 
 
-def _learn(field: Field, cases: Sequence[Case]) -> tuple[Rule, ...]:
+def _learn(field: Field, cases: Sequence[Case], data: frozenset[str]) -> tuple[Rule, ...]:
     """No rules if even the best gives wrong values too often. Later rules fill what earlier ones leave empty."""
-    search, rules, waiting = _Search(field, cases), list[Select](), list(cases)
+    search, rules, waiting = _Search(field, cases, data), list[Select](), list(cases)
     filled = sum(bool(case.wanted) for case in cases)
     while len(rules) < _MOST_RULES and sum(bool(case.wanted) for case in waiting) >= max(2, 0.05 * filled):
         rule = search.best(waiting)
@@ -78,8 +93,17 @@ def _learn(field: Field, cases: Sequence[Case]) -> tuple[Rule, ...]:
     return tuple(replace(rule, absolute=True, base="") if rule.attribute else rule for rule in rules)
 
 
+def _part_cuts(text: str, span: tuple[int, int]) -> Iterator[Cut]:
+    """The span as one of the parts between the separators beside it, counted from either end."""
+    for separator in _SEPARATORS:
+        if text.endswith(separator, 0, span[0]) or text.startswith(separator, span[1]):
+            yield Cut(split=separator, part=text.count(separator, 0, span[0]))
+            yield Cut(split=separator, part=-1 - text.count(separator, span[1]))
+
+
 class _Search:
-    def __init__(self, field: Field, cases: Sequence[Case]) -> None:
+    def __init__(self, field: Field, cases: Sequence[Case], data: frozenset[str]) -> None:
+        self._data = data
         self._field, self._filled = field, [case for case in cases if case.wanted]
         texts = [mention.text for case in cases for mention in case.wanted]
         self._namer = Namer(field.name, texts, set(map(fold, texts)), several_pages=True)
@@ -173,12 +197,15 @@ class _Search:
                     yield cost + _OWN_READING, Select(find=(Find(css, index=-len(found)),))
 
     def _own_readings(self, page: Page, mention: Mention) -> Iterator[dict[str, Any]]:
-        """Ways from a place's whole text to the value: without marks that only some rows have; with a decimal point."""
+        """From a place's whole text to the value: without marks that some rows have; a part; with a decimal point."""
         if mention.span and next(_TRIM.spans(whole_text(page, mention)), None) == mention.span:
             yield {"cut": _TRIM}
+        elif mention.span:
+            yield from ({"cut": cut} for cut in _part_cuts(whole_text(page, mention), mention.span))
         elif mention.in_text and mention.node and mention.text[-3:-2] == "." and text_of(mention.node)[-3:-2] != ".":
             for cents in [inner for inner in mention.node.select("*") if text_of(inner) == mention.text[-2:]][-1:]:
-                for _, css in sorted(selectors(self._namer, cents, mention.node)):
+                place = child_elements(parent_of(cents) or cents).index(cents) + 1
+                for _, css in [*sorted(selectors(self._namer, cents, mention.node)), (0, f":nth-child({place})")]:
                     if mention.node.select(css) == [cents]:
                         yield {"joints": ((css, "."),)}
                         return
@@ -194,7 +221,11 @@ class _Search:
         """A label that the values themselves hold is none, be it a whole value or a word in most of them."""
         key = label_key(label)
         holding = [case for case in self._filled if any(key in value for value in case.keys)]
-        return 3 * len(holding) > len(self._filled) or any(key in map(label_key, case.keys) for case in holding)
+        return (
+            key in self._data
+            or 3 * len(holding) > len(self._filled)
+            or any(key in map(label_key, case.keys) for case in holding)
+        )
 
     def _is_template(self, mark: str) -> bool:
         """Words around a value are the template's if they end in a colon, or if most records have them."""

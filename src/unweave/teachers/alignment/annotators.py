@@ -3,16 +3,14 @@
 import re
 from collections.abc import Callable
 
-from unweave.page.dom import Element
-from unweave.page.page import Page
-from unweave.page.tables import grid_of
-from unweave.page.text import fold, text_of
+from unweave.page.text import fold
+from unweave.teachers.alignment.cells import header_of
 from unweave.teachers.alignment.columns import Column, shared
 from unweave.teachers.alignment.common_knowledge import common_knowledge, pattern_name
-from unweave.teachers.alignment.evidence import UNITS_READ, Evidence, Proposals
+from unweave.teachers.alignment.evidence import Evidence, Proposals
 from unweave.teachers.alignment.forms import KEYWORDS
 from unweave.teachers.alignment.markup import markup
-from unweave.teachers.alignment.units import PROSE, Unit
+from unweave.teachers.alignment.units import PROSE
 from unweave.teachers.alignment.vocabulary import FUNCTION_WORDS
 from unweave.teachers.alignment.words import as_name, words_of
 
@@ -22,29 +20,7 @@ _NUMBERED = re.compile(r"([^\W\d_]{3,})\.? ?#?\d[\w.-]*")
 
 def table_header(column: Column, evidence: Evidence) -> Proposals:
     if column.kind == "text":
-        headers = (_header_over(evidence.pages[unit.box.page], unit) for unit in column.units[:UNITS_READ])
-        yield "header", as_name(shared(headers, 0.6))
-
-
-def _header_over(page: Page, unit: Unit) -> str:
-    row = next((box.node for box in unit.path if box.tag == "tr"), None)
-    grid = grid_of(page, row) if row is not None else None
-    if grid is None or row is None:
-        return ""
-    line, top = grid.cells.get(row, []), next(iter(grid.cells.values()))
-    at = next((line.index(box.node) for box in unit.path if box.node in line), len(line))
-    if grid.header or top is line or not all(map(_is_set_as_header, top)):
-        return grid.header[at] if at < len(grid.header) else ""
-    return text_of(cell) if at < len(top) and (cell := top[at]) is not None else ""
-
-
-def _is_set_as_header(cell: Element | None) -> bool:
-    if cell is None or not (text := text_of(cell)):
-        return True
-    bold = cell.select_one("b,strong")
-    return cell.closest("tr[class*=head i],td[class*=head i]") is not None or (
-        bold is not None and text_of(bold) == text
-    )
+        yield "header", as_name(header_of(evidence.pages, column))
 
 
 def query(column: Column, evidence: Evidence) -> Proposals:
@@ -91,7 +67,7 @@ def affix(column: Column, evidence: Evidence) -> Proposals:
         suffixes = [_word_in(_COUNTED, text) for text in column.texts]
         if suffix := shared((word.removesuffix("s") for word in suffixes), 0.7):
             plural = max(word for word in suffixes if word.removesuffix("s") == suffix)
-            yield "suffix", "" if pattern_name(column) or len(suffix) < 3 else plural
+            yield "suffix", "" if pattern_name(column) or len(plural) < 2 else plural
 
 
 def _word_in(pattern: re.Pattern[str], text: str) -> str:

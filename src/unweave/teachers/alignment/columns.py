@@ -9,8 +9,6 @@ from unweave.page.text import fold
 from unweave.teachers.alignment.units import Kind, Unit
 from unweave.values.recognizers import kind_of
 
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-
 
 @dataclass(eq=False)
 class Column:

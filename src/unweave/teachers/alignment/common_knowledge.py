@@ -86,6 +86,6 @@ def _kind_within(text: str) -> str:
 
 def _is_former_price(column: Column, evidence: Evidence) -> bool:
     box = column.first.box
-    struck = "line-through" in font_of(evidence.pages[box.page], box.node).decoration
+    struck = "line-through" in box.classes or "line-through" in font_of(evidence.pages[box.page], box.node).decoration
     marked = not FORMER.isdisjoint(words_of(" ".join(box.classes)))
     return (struck or marked) and sum(other.value_kind == "money" for other in evidence.columns) > 1

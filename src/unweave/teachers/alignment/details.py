@@ -9,9 +9,10 @@ from unweave.page.text import label_key
 from unweave.teachers.alignment.columns import Column, shared
 from unweave.teachers.alignment.layout import STYLING, Box, Layout
 from unweave.teachers.alignment.pruning import without_copies
+from unweave.teachers.alignment.reading import Reader
 from unweave.teachers.alignment.records import Record
 from unweave.teachers.alignment.table import refined
-from unweave.teachers.alignment.units import Reader, Unit
+from unweave.teachers.alignment.units import Unit
 from unweave.teachers.alignment.words import as_name
 
 MOST_FIELDS = 50

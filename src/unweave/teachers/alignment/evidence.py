@@ -8,10 +8,10 @@ from functools import cached_property
 from unweave.page.embedded import LINKED, documents, leaves, scalar_text
 from unweave.page.page import Page
 from unweave.page.text import fold
-from unweave.teachers.alignment.columns import HEADINGS, Column
+from unweave.teachers.alignment.columns import Column
 from unweave.teachers.alignment.forms import FormField
 from unweave.teachers.alignment.layout import Box
-from unweave.teachers.alignment.units import PROSE, Unit
+from unweave.teachers.alignment.units import HEADINGS, PROSE, Unit
 from unweave.teachers.alignment.words import words_of
 from unweave.values.recognizers import TEXT
 

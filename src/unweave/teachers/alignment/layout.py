@@ -9,12 +9,16 @@ from functools import lru_cache
 from unweave.page.dom import Element, Text
 from unweave.page.page import Page
 from unweave.page.text import HIDDEN, tidy
+from unweave.values.recognizers import kind_of
 
 STYLING = frozenset({"b", "strong", "em", "i", "u", "mark", "sup", "sub", "wbr"})
 SEPARATORS = frozenset({"br", "hr"})
+CHOICE = "choice"
+"""In a shape, a check box or a radio button."""
 _NOT_CONTENT = f"{HIDDEN},head,select,textarea,svg,datalist"
 _ALIKE = 0.45
 _ROLES_COMPARED = 24  # bounds the work on a page whose siblings are all unlike
+_CELLS_READ = 60
 _DIGITS = re.compile(r"\d+")
 
 
@@ -52,6 +56,10 @@ class Box:
     parts: list["Box | Leaf"] = field(default_factory=list)
     shape: frozenset[str] = frozenset()
     """The tags and classes at and below it."""
+    place: int = 0
+    """Among its parent's elements, empty ones included."""
+    width: int = 0
+    """How many elements it has, empty ones included."""
     role: Role = field(init=False)
 
     @property
@@ -100,9 +108,12 @@ class Layout:
                     box.parts.append(leaves[-1])
             elif type(node) is Element and node not in left_out:
                 child = self._box(node, page, box, left_out)
+                child.place, box.width = box.width, box.width + 1
                 if child.parts or child.tag == "img" or child.tag in SEPARATORS or _is_link(child):
                     box.parts.append(child)
                     shape |= child.shape
+                elif child.tag == "input" and node.attr("type") in ("checkbox", "radio"):
+                    shape.add(CHOICE)
         frozen = frozenset(shape)
         box.end, box.shape = len(leaves), self._shapes.setdefault(frozen, frozen)
         return box
@@ -132,9 +143,9 @@ def overlap(first: frozenset[str], second: frozenset[str]) -> float:
 
 def _child_roles(parent: Role) -> list[Role]:
     children = [child for box in parent.boxes for child in box.children]
-    variants: dict[tuple[str, frozenset[str], frozenset[str]], list[Box]] = defaultdict(list)
+    variants: dict[tuple[str, frozenset[str], frozenset[str], int], list[Box]] = defaultdict(list)
     for child in children:
-        variants[child.tag, child.classes, child.shape].append(child)
+        variants[child.tag, child.classes, child.shape, _width(child)].append(child)
     models: dict[str, list[tuple[Box, Role]]] = defaultdict(list)
     role_of: dict[Box, Role] = {}
     for boxes in sorted(variants.values(), key=len, reverse=True):
@@ -160,18 +171,17 @@ def _likeness(box: Box, other: Box) -> float:
     shape = overlap(box.shape, other.shape)
     if box.tag == "body" or (box.node.attr("id") or None) == (other.node.attr("id") or ""):
         return 2.0
-    if box.tag == "tr" and _width(box) != _width(other):
+    if _width(box) != _width(other):
         return 0.0
     if box.classes == other.classes:
         return shape + (_ALIKE if box.classes else 0.1)
     return shape + 0.3 * overlap(box.classes, other.classes) - 0.1
 
 
-def _width(row: Box) -> int:
+def _width(box: Box) -> int:
     """How many cells a table row has. Under a cell that spans rows, that says nothing."""
-    section = row.parent
-    spanned = section is not None and "rowspan" in section.shape
-    return 0 if spanned else min(3, len(row.node.select(":scope > td, :scope > th")))
+    counts = box.tag == "tr" and box.parent is not None and "rowspan" not in box.parent.shape
+    return min(3, box.width) if counts else 0
 
 
 def _by_position(role: Role) -> list[Role]:
@@ -179,17 +189,37 @@ def _by_position(role: Role) -> list[Role]:
     counts = Counter(box.parent for box in role.boxes)
     if len(counts) == len(role.boxes) or role.boxes[0].tag in STYLING | SEPARATORS:
         return [role]
+    if period := _period(role.boxes):
+        return [Role([box for box in role.boxes if box.place % period == at]) for at in range(period)]
     rows_on_a_page = max(Counter(parent.page for parent in counts if parent).values())
     usual, rows = Counter(counts.values()).most_common(1)[0]
     regular = rows_on_a_page >= 2 and usual > 1 and rows >= 0.9 * len(counts)
-    if not (regular or role.boxes[0].tag in ("td", "th")) or _are_cards(role.boxes):
+    widths = {parent.width for parent in counts if parent}
+    has_gaps = not regular and rows_on_a_page >= 4 and len(widths) == 1  # cells that are there, but empty
+    if not (regular or has_gaps or role.boxes[0].tag in ("td", "th")) or _are_cards(role.boxes):
         return [role]
     columns: dict[int, Role] = defaultdict(Role)
     seen: Counter[Box | None] = Counter()
     for box in role.boxes:
-        columns[seen[box.parent]].boxes.append(box)
+        columns[box.place if has_gaps else seen[box.parent]].boxes.append(box)
         seen[box.parent] += 1
     return list(columns.values())
+
+
+def _period(boxes: list[Box]) -> int:
+    """How many columns a grid has whose cells are all siblings, if the types of their values tell; else 0."""
+    cells = [box for box in boxes[:_CELLS_READ] if box.parent is boxes[0].parent]
+    if len(cells) < 12 or cells[0].tag not in ("div", "span") or any(cell.end - cell.start != 1 for cell in cells):
+        return 0
+    kinds = [kind_of(tidy(cell.node.text)) for cell in cells]
+    for period in range(2, len(cells) // 4 + 1):
+        columns = [Counter(k for k, cell in zip(kinds, cells) if cell.place % period == at) for at in range(period)]
+        if not all(columns):
+            break
+        usual = [column.most_common(1)[0] for column in columns]
+        if sum(count for _, count in usual) >= 0.9 * len(cells) and len({kind for kind, _ in usual}) > 1:
+            return period
+    return 0
 
 
 def _are_cards(boxes: list[Box]) -> bool:

@@ -18,7 +18,7 @@ def gather_lists(rows: list[list[Unit]]) -> list[list[Unit]]:
         in_row: dict[tuple[_Key, Hashable], list[Unit]] = defaultdict(list)
         label = ""
         for unit in row:
-            label = unit.label or label
+            label = unit.label if unit.has_true_label else label
             in_row[(_place(unit), unit.kind), label].append(unit)
         for (key, _), units in in_row.items():
             groups[key].append(units)

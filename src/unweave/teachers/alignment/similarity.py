@@ -13,9 +13,8 @@ from rapidfuzz.process import cdist
 
 from unweave.features.font import font_of
 from unweave.page.page import Page
-from unweave.page.tables import grid_of
 from unweave.page.text import label_key
-from unweave.teachers.alignment.columns import HEADINGS
+from unweave.teachers.alignment.cells import table_column
 from unweave.teachers.alignment.layout import STYLING, Box, overlap
 from unweave.teachers.alignment.units import Unit
 from unweave.values.recognizers import TEXT, kind_of
@@ -26,6 +25,7 @@ _TOKEN = re.compile(r"[^\W\d_]+|\d+|\S")
 _TERM = re.compile(r"[^\W\d_]+")
 _CHARACTERS_READ = 120
 _TYPES_READ = 6
+_CLASH = 0.2
 
 
 class Similarities(NamedTuple):
@@ -54,12 +54,14 @@ def similarity(pages: Sequence[Page], rows: Sequence[Sequence[Unit]], weights: S
     # Where a record sets two units alike, their looks prove little, and their types must tell them apart.
     twins = _have_twins(rows)
     total -= (weights.style + weights.tag_path) / 2 * np.outer(twins, twins) * (1 - five.data_type)
+    total -= _CLASH * _clashes(units)
     labels = _numbers([label_key(unit.label) for unit in units])
-    may_label = np.array([bool(unit.label) and not unit.inside("a", *HEADINGS) for unit in units])
+    may_label = np.array([unit.has_true_label for unit in units])
     recurs = (np.bincount(labels)[labels] >= max(2, 0.08 * len(rows))) & may_label
     # A label of the template says outright what a value is.
     total += 0.2 * np.outer(recurs, recurs) * np.where(labels[:, None] == labels, 1, -5)
-    places = _numbers([(unit.kind, _table_column(pages[unit.box.page], unit)) for unit in units])
+    # Units in different columns of a table are never one concept.
+    places = _numbers([(unit.kind, table_column(pages[unit.box.page], unit)) for unit in units])
     return np.where(places[:, None] == places, total, 0).astype(np.float32)
 
 
@@ -103,11 +105,14 @@ def _have_twins(rows: Sequence[Sequence[Unit]]) -> NDArray[np.bool_]:
     return np.array([doubled[unit.kind, unit.box.role] > 1 for row in rows for unit in row])
 
 
-def _table_column(page: Page, unit: Unit) -> int | None:
-    """Units in different columns of a table are never one concept."""
-    grid = grid_of(page, unit.path[0].node) if len(unit.path) > 1 and unit.path[0].tag == "tr" else None
-    cells = grid.cells.get(unit.path[0].node, []) if grid else []
-    return cells.index(unit.path[1].node) if cells and unit.path[1].node in cells else None
+def _clashes(units: Sequence[Unit]) -> Matrix:
+    """A price is no date and no plain number, however alike they are set. Any of them may give way to words."""
+    kinds = [
+        kind_of(unit.text.strip("()")) if unit.kind == "text" and not unit.inside("tr") else TEXT for unit in units
+    ]
+    return _pairwise(
+        kinds, lambda kind, other: kind != other and "money" in (kind, other) and TEXT not in (kind, other)
+    )
 
 
 def _share_equal(font: tuple[str, ...], other: tuple[str, ...]) -> float:

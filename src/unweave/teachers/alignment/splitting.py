@@ -6,12 +6,13 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
-from unweave.teachers.alignment.columns import HEADINGS, Column, shared
-from unweave.teachers.alignment.units import MARKS, PROSE, Unit, own_label
+from unweave.teachers.alignment.columns import Column, shared
+from unweave.teachers.alignment.units import HEADINGS, MARKS, PROSE, Unit, own_label
 from unweave.values.recognizers import TEXT, find, kind_of
 
 _SURE_SEPARATORS = (" | ", " · ", " • ")
 _DOUBTFUL_SEPARATORS = ("\n", " — ", " – ", " - ", " / ", "; ", " on ", ", ")
+_DASHES = frozenset(re.escape(f" {dash} ") for dash in "—–-")
 _MOST_PIECES = 12
 _WEEKDAY = re.compile(r"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)(?:[a-z]{0,3}day|\.)?")
 _NEXT_LABEL = re.compile(r"(?:[,;] |\n)(?=[^\W\d_][^:\n|,;]{0,30}: )")
@@ -37,9 +38,19 @@ def pieces(column: Column) -> dict[int, list[Unit]] | None:
 def _cut(unit: Unit, separator: re.Pattern[str]) -> list[Unit]:
     dates = find(unit.text, "date") if "," in separator.pattern and len(unit.text) < 2 * PROSE else []
     cuts = [at.span() for at in separator.finditer(unit.text) if not any(d.start < at.end() < d.end for d in dates)]
+    if separator.pattern in _DASHES and len(unit.text) < 2 * PROSE:
+        cuts = [cut for cut in cuts if not _joins_range(unit.text, *cut)]
     bounds = [(0, 0), *cuts, (len(unit.text), 0)]
     found = [unit.piece(start, end) for (_, start), (end, _) in pairwise(bounds)]
     return [replace(piece, label=own_label(piece.text)) for piece in found if piece.text]
+
+
+def _joins_range(text: str, start: int, end: int) -> bool:
+    """A dash between two prices or two dates makes one value."""
+    found = (find(text, kind) for kind in ("money", "date"))
+    return any(
+        any(f.start < start <= f.end for f in each) and any(f.start <= end < f.end for f in each) for each in found
+    )
 
 
 def _is_composite(rows: list[list[Unit]], separator: str, column: Column) -> bool:
@@ -55,7 +66,6 @@ def _is_composite(rows: list[list[Unit]], separator: str, column: Column) -> boo
         return column.length < usual * PROSE / 2 and not column.inside("address")
     if {"time", "date"} <= set(kinds) and usual == 2:
         return False
-    # A dash between two dates or two prices makes a range, which is one value.
     return column.length < PROSE and len(set(kinds)) > 1 and bool(set(kinds) - {"", TEXT})
 
 

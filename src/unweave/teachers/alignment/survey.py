@@ -3,19 +3,26 @@
 import re
 from collections.abc import Sequence
 from functools import cached_property
+from itertools import islice
 from statistics import median
 
+from unweave.page.embedded import LINKED, documents, leaves, scalar_text
 from unweave.page.page import Page
-from unweave.page.text import text_of
-from unweave.teachers.alignment.columns import HEADINGS, Column
+from unweave.page.text import fold, text_of
+from unweave.teachers.alignment.columns import Column
+from unweave.teachers.alignment.content import Content
 from unweave.teachers.alignment.details import varying_fields
+from unweave.teachers.alignment.finding import Finder
 from unweave.teachers.alignment.layout import Box, Layout
-from unweave.teachers.alignment.records import Finder, RecordList
-from unweave.teachers.alignment.units import PROSE
+from unweave.teachers.alignment.records import RecordList
+from unweave.teachers.alignment.units import HEADINGS, PROSE
 
 _SHELL_TEXT = 300  # characters
 _MOUNT_POINTS = "#root:empty,#app:empty,#__next:empty,#__nuxt:empty,app-root:empty"
 _SEARCH_WORDS = re.compile(r"(?i)\b(?:search|results|suche|recherche|búsqueda|ricerca)\b")
+_NAME_KEYS = (("name",), ("headline",))
+_NO_SUBJECT = re.compile("Page|List|WebSite|Organization|Thing")
+_NUMBER = re.compile(r"(?i)\W*(?:page )?\d+")
 _FACTS_FOR_ALL_TEXT = 50  # how many varying fields would outweigh a list that held all of a page's text
 _MAIN_SHARE = 0.4
 _WHOLE_SHARE = 0.85
@@ -24,13 +31,16 @@ _WHOLE_SHARE = 0.85
 class Survey:
     def __init__(self, pages: Sequence[Page]) -> None:
         self.layout = Layout(pages)
-        self._finder = Finder(self.layout)
-        self.lists = self._finder.lists()
+        self._content = Content(self.layout)
+        self.lists = Finder(self.layout, self._content).lists()
 
     @cached_property
     def main(self) -> RecordList | None:
         """The best list, unless it is only a menu or an article's paragraphs."""
-        return next((each for each in self.lists[:1] if _holds_records(each)), None)
+        # Two or three results may weigh less than the menus around them.
+        rich = (each for each in self.lists if not each.in_frame and each.fields >= 4 and "img" in each.shape)
+        tried = [*self.lists[:1], *islice(rich, 1)] if self.lists and self.lists[0].in_frame else self.lists[:1]
+        return next(filter(_holds_records, tried), None)
 
     @cached_property
     def fields(self) -> list[Column]:
@@ -39,7 +49,7 @@ class Survey:
             return []
         lists = [each for each in self.lists if each.fields >= 2 and _rows_a_page(each) >= 1.5]
         listed = {part for each in lists for record in each.records for part in record.parts if isinstance(part, Box)}
-        return varying_fields(self.layout, listed, self._finder.in_frame)
+        return varying_fields(self.layout, listed, self._content.in_frame)
 
     @cached_property
     def has_details(self) -> bool:
@@ -49,10 +59,16 @@ class Survey:
             return False
         if main is None:
             return len(self.fields) > 1
+        if all(map(_states_subject, self.layout.pages)) and not _have_one_title(self.layout.pages):
+            return len(self.fields) > 1
         is_listing = _rows_a_page(main) >= 6 and "a" in main.shape and not main.in_frame
         if is_listing and main.share >= _WHOLE_SHARE:
             return False
-        facts = [field for field in self.fields if not self._finder.in_frame(field.first.box)]
+        if _have_one_title(self.layout.pages) and not main.in_frame and main.share >= _MAIN_SHARE:
+            return False
+        # Rows of a label and a value are facts about the page's subject. Wider ones are about other things.
+        rows = {part for record in main.records for part in record.parts} if main.fields >= 3 else set()
+        facts = [f for f in self.fields if not self._content.in_frame(f.first.box) and rows.isdisjoint(f.first.path)]
         if (
             len(facts) >= 3
             and any(field.inside("h1") for field in facts)
@@ -75,10 +91,8 @@ class Survey:
         """Whether the pages have scripts and next to no text."""
         return all(
             page.root.select_one("script") is not None
-            and (
-                sum(len(leaf.text) for leaf in leaves) < _SHELL_TEXT or page.root.select_one(_MOUNT_POINTS) is not None
-            )
-            for page, leaves in zip(self.layout.pages, self.layout.leaves)
+            and (sum(len(leaf.text) for leaf in shown) < _SHELL_TEXT or page.root.select_one(_MOUNT_POINTS) is not None)
+            for page, shown in zip(self.layout.pages, self.layout.leaves)
         )
 
 
@@ -89,6 +103,24 @@ def _shows_search(page: Page) -> bool:
     if any(heading in title and not _SEARCH_WORDS.search(heading) for heading in headings for title in titles):
         return False
     return any(_SEARCH_WORDS.search(text[:200]) for text in (*headings, *titles))
+
+
+def _states_subject(page: Page) -> bool:
+    """Whether JSON-LD has a thing, and not just a page or a list, that the main heading names."""
+    headings = {fold(text_of(heading)) for heading in page.root.select("h1")} - {""}
+    for data in (data for name, _, data in documents(page) if name.startswith(LINKED)):
+        values = {path: scalar_text(value) for path, value in leaves(data, ())}
+        named = (path[:-1] for path, text in values.items() if path[-1:] in _NAME_KEYS and fold(text) in headings)
+        types = (values.get((*thing, "@type")) or values.get((*thing, "@type", 0)) for thing in named)
+        if any(kind and not _NO_SUBJECT.search(kind) for kind in types):
+            return True
+    return False
+
+
+def _have_one_title(pages: Sequence[Page]) -> bool:
+    """The pages of one list differ at most by a number in their titles and main headings."""
+    titles = {_NUMBER.sub("", " ".join(each.text for each in page.root.select("head > title, h1"))) for page in pages}
+    return len(titles) == 1 and titles != {""}
 
 
 def _rows_a_page(found: RecordList) -> float:

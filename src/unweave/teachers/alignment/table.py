@@ -1,21 +1,23 @@
 """Aligning a list's records into a table: merge, align, split, and align again."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from unweave.page.page import Page
 from unweave.page.text import lines_of
+from unweave.teachers.alignment.cells import header_of, table_column
 from unweave.teachers.alignment.columns import Column, shared
 from unweave.teachers.alignment.layout import Role
 from unweave.teachers.alignment.pruning import is_data, is_template, without_copies
+from unweave.teachers.alignment.reading import Reader
 from unweave.teachers.alignment.records import Record
 from unweave.teachers.alignment.repeats import gather_lists
 from unweave.teachers.alignment.shifting import shift
 from unweave.teachers.alignment.similarity import PIECE_WEIGHTS, WEIGHTS, Similarities, similarity
 from unweave.teachers.alignment.splitting import listed, pieces, trimmed
-from unweave.teachers.alignment.units import Reader, Unit
+from unweave.teachers.alignment.units import Unit
 
 MOST_RECORDS = 60
 """More are not aligned: the rules that these teach read the rest."""
@@ -28,6 +30,8 @@ _LEAST_RECORDS = 8
 class Table:
     records: list[Record]
     columns: list[Column]
+    is_cut: bool = False
+    """Some record had more units than are aligned."""
 
 
 def align(pages: Sequence[Page], records: Sequence[Record], query_words: Iterable[str] = ()) -> Table:
@@ -35,16 +39,36 @@ def align(pages: Sequence[Page], records: Sequence[Record], query_words: Iterabl
     reader = Reader(pages, records, query_words)
     rows = [reader.units(record) for record in records]
     _forget_false_labels(rows)
-    rows = [row[:MOST_UNITS_A_RECORD] for row in gather_lists(rows)]
+    rows = gather_lists(rows)
+    is_cut = any(len(row) > MOST_UNITS_A_RECORD for row in rows)
+    rows = [row[:MOST_UNITS_A_RECORD] for row in rows]
     affordable = max(_LEAST_RECORDS, MOST_UNITS * len(rows) // max(1, sum(map(len, rows))))
     kept = _sample(len(rows), affordable)
     records, rows = [records[number] for number in kept], [rows[number] for number in kept]
     columns = _shifted(pages, dict(enumerate(rows)), WEIGHTS)
     _note_template_text(columns, rows)
-    columns = [part for column in columns if is_data(column, len(rows)) for part in refined(pages, column)]
-    columns = without_copies([column for column in columns if is_data(column, len(rows))])
+    columns = _joined_by_place(columns)
+    declared = [column for column in columns if _is_declared(pages, column)]
+    parts = {c: refined(pages, c) for c in columns if c in declared or is_data(c, len(rows))}
+    # Two columns of a table may agree, or never vary, on these pages alone.
+    sure = {parts[column][0] for column in declared if len(parts[column]) == 1}
+    columns = [part for each in parts.values() for part in each if part in sure or is_data(part, len(rows))]
+    distinct = sure.union(without_copies(columns))
+    columns = [column for column in columns if column in distinct]
     columns += [] if any(column.is_whole for column in columns) else _labelled_block(columns)
-    return Table(records, sorted(columns, key=lambda column: column.kind != "text"))
+    return Table(records, sorted(columns, key=lambda column: column.kind != "text"), is_cut)
+
+
+def _is_declared(pages: Sequence[Page], column: Column) -> bool:
+    """Whether it is the whole of a table's cells under a header, and no link or button."""
+    if column.kind != "text" or len(column.cells) < 2 or column.inside("a", "button"):
+        return False
+    fills_cell = (len(u.path) > 1 and u.text == lines_of(u.path[1].node) for u in column.units)
+    return (
+        table_column(pages[column.first.box.page], column.first) is not None
+        and all(fills_cell)
+        and bool(header_of(pages, column))
+    )
 
 
 def _forget_false_labels(rows: list[list[Unit]]) -> None:
@@ -72,6 +96,22 @@ def _shifted(pages: Sequence[Page], rows: dict[int, list[Unit]], weights: Simila
         return []
     groups = shift(similarity(pages, list(rows.values()), weights), [len(row) for row in rows.values()])
     return [Column({numbers[row]: units[unit] for row, unit in group.items()}) for group in groups]
+
+
+def _joined_by_place(columns: list[Column]) -> list[Column]:
+    """A place that no record has twice holds one concept, however its values look: a year here, a full date there."""
+    by_place: dict[Hashable, list[Column]] = defaultdict(list)
+    for column in columns:
+        places = {(unit.box.role, unit.kind, unit.label, unit.scope == unit.box.node) for unit in column.units}
+        is_sure = len(places) == 1 and not is_template(column)
+        by_place[(*places, column.before) if is_sure else column].append(column)
+    joined: set[Column] = set()
+    for first, *others in by_place.values():
+        cells = {row: unit for column in (first, *others) for row, unit in column.cells.items()}
+        if len(cells) == sum(len(column.cells) for column in (first, *others)):
+            first.cells = dict(sorted(cells.items()))
+            joined.update(others)
+    return [column for column in columns if column not in joined]
 
 
 def refined(pages: Sequence[Page], column: Column, depth: int = 2) -> list[Column]:
