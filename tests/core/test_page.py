@@ -98,3 +98,15 @@ def test_a_parsed_page_goes_to_another_process_as_its_markup():
     assert page.root is not None
     copy = pickle.loads(pickle.dumps(page))
     assert (copy.markup, copy.url, copy.is_parsed) == ("<p>a</p>", "https://a.example/", False)
+
+
+def test_a_path_is_read_and_its_name_is_never_taken_for_markup(tmp_path):
+    path = tmp_path / "pan.html"
+    path.write_text('<h1 class="name">Pan</h1>')
+    wrapper = unweave.learn([unweave.Example(path, {"name": "Pan"})])
+    assert wrapper.check(path).pages == wrapper.check(path.read_text()).pages == 1
+    for name in (str(path), "https://quay.example/pan", "missing.html"):
+        with pytest.raises(unweave.InputError, match="is not its markup"):
+            wrapper.extract(name)
+    with pytest.raises(unweave.InputError, match="is a folder"):
+        wrapper.check(str(tmp_path))

@@ -124,3 +124,14 @@ def test_a_learned_wrapper_gives_its_example_or_says_so(parts, choice):
         assert "value" in str(error)
     else:
         assert "".join(wrapper.extract(page(body))["value"].split()) == "".join(value.split())
+
+
+@pytest.mark.parametrize("last", ['<a class="more">', "<a>"])
+def test_rejecting_a_lists_last_item_keeps_the_unlabelled_ones(last):
+    def tags(*names):
+        return page(f"<ul class=tags>{''.join(f'<li><a>{name}</a>' for name in names)}<li>{last}See all</a></ul>")
+
+    source = tags("green", "loose", "fresh")
+    record = {"tags": ["green"], "_rejected": {"tags": [address(source, "See all")]}}
+    wrapper = unweave.learn([unweave.Example(source, record)], method="selector")
+    assert wrapper.extract(tags("black", "smoked")) == {"tags": ["black", "smoked"]}

@@ -28,6 +28,7 @@ def linked(**thing):
 ITEM = '<li class="{}"><a href="/i">{}</a> <span class="price">{}</span></li>'
 HIT = '<div class="hit"><h3>{}</h3><p>{}</p></div>'
 TILE = "<td><b>{}</b><br><i>{}</i></td>"
+CELLS = '<div class="cell summary col-first">{}</div><div class="cell summary col-last">{}</div>'
 SPEC = '<div class="spec"><div class="k">{}</div><div class="v">{}</div></div>'
 
 CASES = {
@@ -107,11 +108,13 @@ CASES = {
     ],
     "two tables of one shape": [
         (
-            f"<h2>Arrivals</h2>{table(('Gull', 9), ('Tern', 10), head='Ship At')}<h2>Departures</h2>{table(('Auk', 8), ('Skua', 11), head='Ship At')}",
+            f"<h2>Arrivals</h2>{table(('Gull', 9), ('Tern', 10), head='Ship At')}"
+            f"<h2>Departures</h2>{table(('Auk', 8), ('Skua', 11), head='Ship At')}",
             {"out": rows("ship at", ("Auk", "8"), ("Skua", "11"))},
         ),
         (
-            f"<h2>Arrivals</h2>{table(('Coot', 7), head='Ship At')}<h2>Departures</h2>{table(('Rail', 6), head='Ship At')}",
+            f"<h2>Arrivals</h2>{table(('Coot', 7), head='Ship At')}"
+            f"<h2>Departures</h2>{table(('Rail', 6), head='Ship At')}",
             {"out": rows("ship at", ("Rail", "6"))},
         ),
         (
@@ -153,7 +156,8 @@ CASES = {
     ],
     "a list shown twice, for phones and for desks": [
         (
-            '<ul class="tags phone"><li>tea</li><li>green</li></ul><ul class="tags desk"><li>tea</li><li>green</li></ul>',
+            '<ul class="tags phone"><li>tea</li><li>green</li></ul>'
+            '<ul class="tags desk"><li>tea</li><li>green</li></ul>',
             {"tags": ["tea", "green"]},
         ),
         ('<ul class="tags phone"><li>pot</li></ul><ul class="tags desk"><li>pot</li></ul>', {"tags": ["pot"]}),
@@ -244,7 +248,8 @@ CASES = {
     ],
     "a missing value whose like is in related items": [
         (
-            '<div class="item"><h1>Pan</h1><b class="cost">$4</b></div><div class="related"><b class="cost">$1</b></div>',
+            '<div class="item"><h1>Pan</h1><b class="cost">$4</b></div>'
+            '<div class="related"><b class="cost">$1</b></div>',
             {"name": "Pan", "cost": "$4"},
         ),
         (
@@ -266,11 +271,13 @@ CASES = {
     ],
     "products side by side in a table's columns": [
         (
-            "<table><tr><th>Model</th><td>Gull</td><td>Tern</td></tr><tr><th>Tons</th><td>40</td><td>55</td></tr></table>",
+            "<table><tr><th>Model</th><td>Gull</td><td>Tern</td></tr>"
+            "<tr><th>Tons</th><td>40</td><td>55</td></tr></table>",
             {"models": ["Gull", "Tern"], "tons": ["40", "55"]},
         ),
         (
-            "<table><tr><th>Tons</th><td>9</td><td>7</td><td>3</td></tr><tr><th>Model</th><td>Auk</td><td>Coot</td><td>Rail</td></tr></table>",
+            "<table><tr><th>Tons</th><td>9</td><td>7</td><td>3</td></tr>"
+            "<tr><th>Model</th><td>Auk</td><td>Coot</td><td>Rail</td></tr></table>",
             {"models": ["Auk", "Coot", "Rail"], "tons": ["9", "7", "3"]},
         ),
     ],
@@ -280,6 +287,31 @@ CASES = {
             {"story": "It rained. It stopped."},
         ),
         ("<h2>Cast</h2><p>Ann.</p><h2>Story</h2><p>Fog came.</p><h2>Notes</h2><p>Few.</p>", {"story": "Fog came."}),
+    ],
+    "rows as cells of a flat grid": [
+        (
+            each(CELLS, ("int", "size"), ("str", "name"), ("str", "kind")),
+            {"t": rows("type name", ("int", "size"), ("str", "name"))},
+        ),
+        (
+            each(CELLS, ("bool", "empty"), ("int", "depth")),
+            {"t": rows("type name", ("bool", "empty"), ("int", "depth"))},
+        ),
+    ],
+    "links that repeat their text in their address": [
+        ('<p><a href="/t/oak" rel="tag">oak</a>, <a href="/t/pine" rel="tag">pine</a></p>', {"tags": ["oak", "pine"]}),
+        ('<p><a href="/t/red-elm" rel="tag">red elm</a></p>', {"tags": ["red elm"]}),
+    ],
+    "another value before the separator": [
+        ("<h1>Cook</h1><p>Acme · Berlin, Germany · Contract</p>", {"kind": "Contract"}),
+        ("<h1>Mate</h1><p>Holt · Oslo, Norway · Full time</p>", {"kind": "Full time"}),
+    ],
+    "a missing value beside its like": [
+        (
+            '<p><i class="chip">$70,000 a year</i><i class="chip">12 applicants</i></p><h1>Cook</h1>',
+            {"job": "Cook", "pay": "$70,000"},
+        ),
+        ('<p><i class="chip">4 applicants</i></p><h1>Mate</h1>', {"job": "Mate", "pay": None}),
     ],
     "a value in a form field": [
         (

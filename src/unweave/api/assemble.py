@@ -7,7 +7,7 @@ from typing import Any
 from unweave.api.converting import add_conversions, declared_types
 from unweave.learners.landmarks import learn_templates
 from unweave.page.page import Page
-from unweave.page.responses import as_page
+from unweave.page.responses import each_page
 from unweave.wrapper.field import Field
 from unweave.wrapper.wrapper import Wrapper
 
@@ -16,13 +16,13 @@ UNLABELLED_PAGES = 20
 
 def sample_pages(pages: Iterable[Any], count: int = UNLABELLED_PAGES) -> list[Page]:
     """An even sample, the same every time, in flat memory."""
-    chooser, kept = random.Random(0), list[tuple[int, Any]]()
-    for number, page in enumerate(pages):
+    chooser, kept = random.Random(0), list[tuple[int, Page]]()
+    for number, page in enumerate(each_page(pages)):
         if number < count:
             kept.append((number, page))
         elif (slot := chooser.randrange(number + 1)) < count:
             kept[slot] = (number, page)
-    return [as_page(page) for _, page in sorted(kept, key=lambda entry: entry[0])]
+    return [page for _, page in sorted(kept, key=lambda entry: entry[0])]
 
 
 def assemble(fields: Sequence[Field], trusted: Sequence[Page], others: Sequence[Page] = ()) -> Wrapper:

@@ -15,6 +15,7 @@ from unweave.wrapper.field import Field, first_matches
 from unweave.wrapper.wrapper import Notice
 
 _FALLBACKS = ("delimiters", "yebra")
+_STRAY_MISSES = 0.35  # for each value that is right
 _FOLDS = 2
 _FEW_MORE = 0.2  # of the labelled rows; more than that, and the labels were only a sample
 _TAGS_PER_CLASS = 50
@@ -68,6 +69,9 @@ def choose(field: Field, lessons: Sequence[Lesson], pages: Sequence[Page], metho
     except LearningError as error:
         return _instead(field, lessons, pages, error)
     if first.misses:
+        # A value that an example leaves out is more often a slip than a call for a cleverer rule.
+        if first.misses == first.verdict.unwanted:
+            return first
         return _with_fewer_misses(first, pages)
     return _more_exact(first, pages) or _better_held_out(first, pages) or first
 
@@ -118,7 +122,9 @@ def _instead(field: Field, lessons: Sequence[Lesson], pages: Sequence[Page], err
 
 
 def _with_fewer_misses(first: Outcome, pages: Sequence[Page]) -> Outcome:
-    best = _best_fallback(first.field, first.lessons, pages)
+    # Classifying nodes is slow, and seldom mends a stray miss.
+    stray = _STRAY_MISSES * first.verdict.right.total() >= first.misses
+    best = _best_fallback(first.field, first.lessons, pages, _FALLBACKS[:1] if stray else _FALLBACKS)
     if best is None or best.misses >= first.misses:
         return first
     # Fitting every example is no merit in a rule that cannot foretell any of them.
@@ -127,9 +133,11 @@ def _with_fewer_misses(first: Outcome, pages: Sequence[Page]) -> Outcome:
     return _because(best, f"the best selector misses {first.misses} of its examples")
 
 
-def _best_fallback(field: Field, lessons: Sequence[Lesson], pages: Sequence[Page]) -> Outcome | None:
+def _best_fallback(
+    field: Field, lessons: Sequence[Lesson], pages: Sequence[Page], methods: Sequence[str] = _FALLBACKS
+) -> Outcome | None:
     best = None
-    for method in _FALLBACKS:
+    for method in methods:
         outcome = _try(method, field, lessons, pages)
         if outcome and (best is None or outcome.misses < best.misses):
             best = outcome

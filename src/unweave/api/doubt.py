@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from unweave.page.page import Page
-from unweave.page.responses import as_page
+from unweave.page.responses import each_page
 from unweave.page.text import fold
 from unweave.wrapper.field import Field, Match, Rule, first_matches
 from unweave.wrapper.shape import shape_of
@@ -26,7 +26,7 @@ def rank_pages(wrapper: Wrapper, pages: Iterable[Any]) -> list[Doubt]:
     The rival rules come from learning and are not saved, so a loaded wrapper ranks by its profile alone.
     """
     doubts = []
-    for page in map(as_page, pages):
+    for page in each_page(pages):
         visit = page.copy()  # the caller's page does not keep a tree
         reading = wrapper.read(visit, force=True)
         scores = {

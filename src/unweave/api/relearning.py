@@ -22,7 +22,7 @@ from unweave.wrapper.field import Field, Match, Rule, describe_rules, first_matc
 from unweave.wrapper.rows import Rows
 
 _LESSONS = 12
-_HUNCH_PAGES = 4
+_HUNCH_PAGES = 8
 
 
 @dataclass
@@ -33,13 +33,17 @@ class Known:
     record: Mapping[str, Any]
 
 
-def from_known(field: Field, known: Sequence[Known], pages: Sequence[Page], lenient: bool) -> Field | None:
+def from_known(
+    field: Field, known: Sequence[Known], lacking: Sequence[Known], pages: Sequence[Page], lenient: bool
+) -> Field | None:
+    """The `lacking` records had no value, and keep a rule from taking a neighbour's."""
     examples = []
     for one in known:
         if (value := recalled(one.page, field, one.record.get(field.name), lenient)) is not None:
             examples.append(Example(one.page, {field.name: value}))
         if len(examples) == _LESSONS:
             break
+    examples += [Example(one.page, {field.name: None}) for one in lacking[: len(examples) // 3]]
     try:
         return _learn(field, teach_all(examples, [field], _types(field)), pages) if examples else None
     except (InputError, LearningError):
@@ -53,8 +57,11 @@ def from_hunches(field: Field, pages: Sequence[Page], others: Sequence[Field]) -
         taken = {place for other in others for place in _places(first_matches(other.rules, page, None, other))}
         if labels := _hunch_labels(field, page, taken):
             lessons.append(Lesson(page, labels))
+    usual = field.profile.filled / (field.profile.seen or 1) if field.profile else 1
+    if not lessons or len(lessons) < 0.4 * usual * len(pages[:_HUNCH_PAGES]):
+        return None
     try:
-        return _learn(field, lessons, pages) if 2 * len(lessons) >= len(pages[:_HUNCH_PAGES]) > 0 else None
+        return _learn(field, lessons, pages)
     except (InputError, LearningError):
         return None
 

@@ -13,11 +13,11 @@ from unweave.knowledge.records import from_records
 from unweave.learners.landmarks import learn_templates
 from unweave.limits import learning_clock
 from unweave.page.page import Page
-from unweave.page.responses import as_page
+from unweave.page.responses import each_page
 from unweave.teachers.examples import items_of
 from unweave.teachers.memory import agreement, recalled
 from unweave.wrapper.field import Field, first_matches
-from unweave.wrapper.template import is_refusal
+from unweave.wrapper.template import Template, is_refusal
 from unweave.wrapper.wrapper import Notice, Wrapper
 
 _LINKED = 30
@@ -32,7 +32,7 @@ def repair(wrapper: Wrapper, pages: Iterable[Any], known: Iterable[Mapping[str, 
 
     Its `notices` say what was done to each field; a serious one names a field that is still broken.
     """
-    site = [page for page in map(as_page, pages) if not is_refusal(page.utf8)]
+    site = [page for page in each_page(pages) if not is_refusal(page.utf8)]
     if not site:
         raise InputError("There is no page to repair on, or only error pages. Give pages of the site as it is now.")
     return _Repair(wrapper, site, list(known)).run()
@@ -95,8 +95,9 @@ class _Repair:
     def _options(self, field: Field, known: list[Known], failing: list[Known]) -> Iterator[tuple[Field, str]]:
         """New rules, from the best evidence to the weakest."""
         others = sample_pages(self.changed or self.pages, _UNLABELLED)
+        lacking = [one for one in self.known if field.name in one.record and not items_of(one.record[field.name])]
         for lenient in (False, True) if known else ():
-            if learned := from_known(field, failing or known, others, lenient):
+            if learned := from_known(field, failing or known, lacking, others, lenient):
                 count = len(failing or known)
                 yield self._with_old_design(field, learned, known), f"from {count} known record{'s' * (count > 1)}"
         if learned := from_hunches(
@@ -118,7 +119,9 @@ class _Repair:
         return self._agreement(field, known) + 0.2 * filled + 0.3 * (not self._is_broken(field))
 
     def _is_broken(self, field: Field) -> bool:
-        return bool(Wrapper([field]).check(self.pages).broken)
+        """Beside the other fields, which show whether the pages differ from each other at all."""
+        others = [other for other in self.fields if other.name != field.name and not other.columns][:3]
+        return any(self._is_in(field, name) for name in Wrapper([field, *others]).check(self.pages).broken)
 
     def _agreement(self, field: Field, known: Sequence[Known]) -> float:
         scores = [agreement(field, one.record[field.name], self._value(field, one.page)) for one in known]
@@ -128,14 +131,16 @@ class _Repair:
     def _value(field: Field, page: Page) -> Any:
         return field.value(first_matches(field.rules, page, None, field), [])
 
-    def _templates(self, fields: list[Field]) -> list[Any]:
+    def _templates(self, fields: list[Field]) -> list[Template]:
         working = [field for field in fields if not field.broken]
 
         def is_read(page: Page) -> bool:
             return 2 * sum(bool(self._value(field, page)) for field in working) > len(working)
 
-        templates = list(self.old.templates) if self.unchanged else []
-        for trusted in ([one.page for one in self.known], [page for page in self.changed if is_read(page)]):
+        names = {field.name for field in working}
+        kept = (replace(old, telling=tuple(filter(names.__contains__, old.telling))) for old in self.old.templates)
+        templates = list(kept) if self.unchanged else []
+        for trusted in ([one.page for one in self.known], list(filter(is_read, self.pages))):
             strays = [page for page in trusted if not templates or not Wrapper(fields, templates).fits(page)]
             # Once a known record has vouched for the new design, a page without its frame is another site's.
             if templates and self.known and trusted and trusted[0] is not self.known[0].page:

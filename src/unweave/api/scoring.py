@@ -5,9 +5,9 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from unweave.page.page import Page
+from unweave.page.responses import as_page
 from unweave.page.text import fold
-from unweave.teachers.examples import items_of
+from unweave.teachers.examples import Example, items_of
 from unweave.teachers.forms import as_text
 from unweave.wrapper.field import Field
 from unweave.wrapper.wrapper import Wrapper
@@ -38,10 +38,11 @@ class Score:
         return 2 * self.right / (self.returned + self.expected) if self.returned + self.expected else 1.0
 
 
-def score(wrapper: Wrapper, truth: Iterable[tuple[Page, Mapping[str, Any]]]) -> dict[str, Score]:
+def score(wrapper: Wrapper, truth: Iterable[Example | tuple[Any, Mapping[str, Any]]]) -> dict[str, Score]:
     """Values are compared as examples are matched. A key that a true record leaves out is not judged."""
     scores: dict[str, Score] = {}
-    for page, wanted in truth:
+    for one in truth:
+        page, wanted = (one.page, one.record) if isinstance(one, Example) else (as_page(one[0]), one[1])
         record = wrapper.extract(page)
         for top in (top for top in wrapper.fields if top.name in wanted):
             here = {".".join(path): Score() for path in _judged(top, wanted[top.name], ())}

@@ -15,6 +15,8 @@ class Verdict:
 
     right: Counter[FieldPath] = field(default_factory=Counter)
     wrong: Counter[FieldPath] = field(default_factory=Counter)
+    unwanted: int = 0
+    """How many of the misses are values where an example has none."""
     misses: list[tuple[FieldPath, str]] = field(default_factory=list)
 
     def miss(self, path: FieldPath, lesson: Lesson, problem: str) -> None:
@@ -42,6 +44,7 @@ def _verify(
     if (path, row) in lesson.absent:
         if matches:
             given = f'"{shorten(matches[0].mention.text)}"' if not field.columns else "rows"
+            verdict.unwanted += 1
             verdict.miss(path, lesson, f"it gives {given} where the example has none")
     elif field.columns:
         _verify_rows(verdict, lesson, field, path, row, matches)

@@ -17,6 +17,11 @@ def document_order(page: Page) -> dict[Node, int]:
     return {node: rank for rank, node in enumerate(page.tree.descendants)}
 
 
+def folded_title(page: Page) -> str:
+    title = page.root.select_one("head > title")
+    return fold(title.text) if title else ""
+
+
 def first_node(scope: Scope) -> Node:
     return scope.nodes[0] if isinstance(scope, Run) else scope
 

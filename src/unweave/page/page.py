@@ -1,5 +1,6 @@
 """A page is a value: its markup, and views of it that are made when first needed."""
 
+from codecs import BOM_UTF8
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from time import monotonic
@@ -13,8 +14,6 @@ from unweave.page.dom import Document, Element, Scope, parse
 from unweave.page.scanning import reopened_elements
 
 View = TypeVar("View")
-
-_BYTE_ORDER_MARK = b"\xef\xbb\xbf"
 
 
 class Page:
@@ -134,7 +133,7 @@ def _as_utf8(markup: bytes | str, charset: str | None) -> bytes:
             codec = f"whatwg-{parse(b'', encoding=charset).encoding}".lower()
     if codec in (None, "whatwg-utf-8", "whatwg-utf-8-sig"):
         return markup
-    return markup.decode(str(codec)).encode().removeprefix(_BYTE_ORDER_MARK)
+    return markup.decode(str(codec)).encode().removeprefix(BOM_UTF8)
 
 
 def _source(page: Page) -> str:

@@ -12,8 +12,7 @@ from unweave.page.mention import Mention
 from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.text import BLOCKS, fold, lines_of, tidy
-
-Span = tuple[int, int]
+from unweave.page.text import Span as Span
 
 LONGEST_DIVIDED = 300
 """A longer text is prose, and its clauses are not values."""

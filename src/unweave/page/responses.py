@@ -1,24 +1,50 @@
 """Taking a page in whatever form the caller has it. The HTTP libraries are told by their attributes, not imported."""
 
+import os
+import re
+from collections.abc import Iterable, Iterator
 from typing import Any
 from urllib.parse import urlsplit
 
+from unweave import limits
 from unweave.errors import InputError
 from unweave.page.page import Page
 
+_ADDRESS = re.compile(r"https?://\S+|\S+\.html?")
+
 
 def as_page(page: Any) -> Page:
-    """A Page as it is; markup, or a response of Scrapy, httpx or requests, as a Page.
+    """A Page as it is; markup, a file's Path, or a response of Scrapy, httpx or requests, as a Page.
 
     Raises InputError for a response whose status is not one of success, since its body is not the page asked for.
     """
     if isinstance(page, Page):
         return page
+    if isinstance(page, bytes):
+        return Page(page)
+    if isinstance(page, os.PathLike):
+        with open(page, "rb") as file:
+            return Page(file.read(limits.PAGE_BYTES + 1), name=os.fsdecode(page))
+    if isinstance(page, str) and "<" not in page and (_ADDRESS.fullmatch(page) or os.path.isfile(page)):
+        raise InputError(
+            f"{page!r} names a page, and is not its markup. Pass pathlib.Path({page!r}) or an HTTP response; "
+            "unweave.extract(wrapper, sources) reads paths and URLs."
+        )
     if hasattr(page, "status_code"):
         return _from_client(page)
     if hasattr(page, "status") and isinstance(getattr(page, "body", None), bytes):
         return _from_scrapy(page)
     return Page(page)
+
+
+def each_page(pages: Iterable[Any]) -> Iterator[Page]:
+    """`as_page` for each. A single page counts as one, and not as its characters."""
+    single = isinstance(pages, (str, bytes, Page, os.PathLike)) or hasattr(pages, "headers")
+    if isinstance(pages, (str, os.PathLike)) and os.path.isdir(pages):
+        raise InputError(
+            f"{os.fsdecode(pages)} is a folder. Pass its pages, as in pathlib.Path(folder).glob('*.html')."
+        )
+    return map(as_page, [pages] if single else pages)
 
 
 def charset_of(content_type: str | bytes | None) -> str | None:

@@ -5,6 +5,8 @@ from unicodedata import normalize
 
 from unweave.page.dom import Element, Run, Scope, Text, parse, unescape
 
+Span = tuple[int, int]
+
 BLOCKS = frozenset(
     {
         *("address", "article", "aside", "blockquote", "body", "br", "caption", "center", "dd", "details", "dialog"),

@@ -5,13 +5,14 @@ from collections.abc import Container, Iterator
 from math import log2
 from typing import Any
 
-from unweave.features.labels import heading, label, own_label
+from unweave.features.labels import heading, label, own_label, text_before
 from unweave.features.nodes import text_nodes
 from unweave.page.dom import Element, Scope, ancestors, parent_of
 from unweave.page.mention import Mention
+from unweave.page.outline import folded_title
 from unweave.page.page import Page
 from unweave.page.search import Finder
-from unweave.page.text import lines_of, text_of
+from unweave.page.text import fold, lines_of, text_of
 from unweave.page.words import field_words, words_of
 from unweave.values.recognizers import kind_of
 from unweave.wrapper.field import Field
@@ -53,7 +54,8 @@ class Hunch:
         if value is None or not text or (words_of(text) and words_of(text) <= self._words):
             return None
         if fingerprint(value) in profile.checksums:
-            return 3.0
+            # A known value may be the page's own, or another page's in a box of suggestions.
+            return 3.0 if self.field.many else 1.5
         if convert:
             return 1.0
         kind, apart = (
@@ -91,10 +93,12 @@ class Hunch:
         names = [" ".join(filter(None, map(e.attr, ("itemprop", "class", "id")))) for e in line]
         named = max(
             self._named(label(page, node), 2.2),
+            self._named(text_before(page, node), 1.8),
             self._named(heading(page, node), 1.6 if self.field.many else 0.8),
             self._named("title" if item.tag == "h1" else "", 2.2),
             *(self._named(name, 2.0 - (0.15 if self.field.many else 0.4) * level) for level, name in enumerate(names)),
         )
+        named += "title" in self._words and item.tag in ("h1", "h2") and fold(text_of(item)) in page.view(folded_title)
         place = item if item != element else node
         mention = Mention(text_of(place), place)
         if item == element and (own := own_label(page, node)) and self._named(own, 1.0):

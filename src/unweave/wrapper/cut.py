@@ -3,10 +3,9 @@
 from collections.abc import Iterator
 from typing import Literal
 
+from unweave.page.text import Span as Span
 from unweave.values.patterns import compile_pattern
 from unweave.wrapper.field import Stored
-
-Span = tuple[int, int]
 
 
 class Cut(Stored, frozen=True):

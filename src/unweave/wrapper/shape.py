@@ -3,7 +3,8 @@
 import re
 from math import log2
 
-_DIGIT = re.compile(r"\d")
+from unweave.values.numbers import DIGIT
+
 _LETTER = re.compile(r"[^\W\d_]")
 _HEAD = 60
 
@@ -13,7 +14,7 @@ def shape_of(text: str) -> str:
     if text.startswith(("http://", "https://", "/", "./", "../")):
         return "link"
     head = text[:_HEAD]
-    digits, letters = len(_DIGIT.findall(head)), len(_LETTER.findall(head))
+    digits, letters = len(DIGIT.findall(head)), len(_LETTER.findall(head))
     if not digits:
         return "words" if letters else "marks"
     return "number" if digits > letters else "mixed" if 5 * digits > letters else "words"

@@ -10,7 +10,7 @@ import msgspec
 from unweave import limits
 from unweave.files import StrPath, replacing
 from unweave.page.page import Page
-from unweave.page.responses import as_page
+from unweave.page.responses import as_page, each_page
 from unweave.wrapper import file
 from unweave.wrapper.field import Field, Match, Record, Rule, describe_rules, first_matches
 from unweave.wrapper.shortcut import Shortcut
@@ -45,6 +45,7 @@ class Wrapper:
         self.fields = tuple(fields)
         self.templates = tuple(templates)
         self.about = about or {}
+        self._broken = {field.name for field in self.fields if field.broken}
         # What learning had to say; neither is saved.
         self.notices: list[Notice] = []
         self.rivals: dict[str, list[tuple[Rule, ...]]] = {}
@@ -82,7 +83,8 @@ class Wrapper:
         if fits or force:
             matches = self._matches(page, shortcut)
         if templates:
-            fits = any(template.is_filled(page.utf8, matches) for template in templates)
+            working = {k: v for k, v in matches.items() if k not in self._broken} if self._broken else matches
+            fits = any(template.is_filled(page.utf8, working) for template in templates)
         if not fits and not force:
             matches = {}
         unconverted: list[tuple[str, str]] = []
@@ -102,7 +104,7 @@ class Wrapper:
         from unweave.wrapper.health import Monitor
 
         monitor = Monitor(self)
-        for page in pages:
+        for page in each_page(pages):
             monitor.add(self.skim(page, force=True))
         return monitor.report()
 
@@ -111,7 +113,7 @@ class Wrapper:
         from unweave.wrapper.health import Monitor
 
         monitor = Monitor(self, thorough=True)
-        for page in pages:
+        for page in each_page(pages):
             monitor.add(self.skim(page))
         return Wrapper(monitor.profiled_fields(), self.templates, self.about)
 

@@ -11,6 +11,7 @@ from unweave.learners.selector.rows import RowLearner
 from unweave.learners.selector.samples import Sample, Start, sample_of
 from unweave.learners.selector.search import Search
 from unweave.learners.selector.values import Choice, learn_values
+from unweave.page.dom import ancestors
 from unweave.page.page import Page
 from unweave.page.text import fold
 from unweave.wrapper.field import Field, Rule
@@ -45,6 +46,8 @@ class _Learner:
     def learn(self, field: Field, path: FieldPath, samples: Sequence[Sample], others: Sequence[Start]) -> Choice:
         values = [wanted.labels[0].mention.text for sample in samples for wanted in sample.wanted]
         namer = Namer(field.name, values, self.data, self.several_pages or len(samples) > 1)
+        rejected = (label.mention.element for lesson in self.lessons for label in lesson.rejected(path))
+        namer.rejected = [around for element in rejected if element for around in [element, *ancestors(element)][:3]]
         if not field.columns:
             return learn_values(Search(field, path, namer, others), samples)
         return self._learn_rows(field, path, samples, others, namer)

@@ -106,7 +106,7 @@ def _from_label(
     line: list[Node] = [target, *ancestors(target)]
     climb = [element, *ancestors(element)]
     up = next((level for level, node in enumerate(climb) if node in line), 0)
-    if not 0 < up <= 4 or (up > len(line_to(element, scope))):
+    if namer.is_value(text) or not 0 < up <= 4 or (up > len(line_to(element, scope))):
         return
     beside, branch = climb[up - 1], line[line.index(climb[up]) - 1]
     name_cost, name = namer.names(element)[0]

@@ -1,6 +1,8 @@
 """Where a table's rows may begin and end, judged by one labelled row."""
 
 from collections.abc import Iterator
+from heapq import nsmallest
+from operator import itemgetter
 from typing import Any
 
 from msgspec.structs import replace
@@ -24,6 +26,8 @@ from unweave.wrapper.steps import Find, Runs
 _CLUSTERS = 4
 _LEVELS = 6
 _RUN = 1.5
+_WAYS_A_ROW = 70
+_WAYS_A_MARKER = 12
 
 
 def row_sources(
@@ -97,13 +101,15 @@ def _whole_elements(namer: Namer, page: Page, scope: Scope, nodes: list[Node], d
     ):
         if element not in done and element.tag != "body":
             done.add(element)
-            yield from locators(namer, element, scope, many=True)
-            marks = _content_names(namer, element, nodes) + _without_edges(element)
-            yield from (
-                (cost, (Find(css),)) for cost, css in (selectors(namer, element, scope, marks) if marks else ())
-            )
-            for cost, steps, place in anchored(namer, page, element, scope, many=True):
-                yield from ((cost + 0.5 + inner, steps + last) for inner, last in within(namer, element, place) if last)
+            yield from nsmallest(_WAYS_A_ROW, _ways_to_row(namer, page, scope, element, nodes), key=itemgetter(0))
+
+
+def _ways_to_row(namer: Namer, page: Page, scope: Scope, element: Element, nodes: list[Node]) -> Iterator[Locator]:
+    yield from locators(namer, element, scope, many=True)
+    marks = _content_names(namer, element, nodes) + _without_edges(element)
+    yield from ((cost, (Find(css),)) for cost, css in (selectors(namer, element, scope, marks) if marks else ()))
+    for cost, steps, place in anchored(namer, page, element, scope, many=True):
+        yield from ((cost + 0.5 + inner, steps + last) for inner, last in within(namer, element, place) if last)
 
 
 def _has_like_sibling(element: Element) -> bool:
@@ -146,7 +152,11 @@ def _runs(namer: Namer, page: Page, scope: Scope, nodes: list[Node], done: set[A
         if (marker, ends) in done or not holds(scope, marker) or marker == scope:
             continue
         done.add((marker, ends))
-        names = [*namer.names(marker)[:3], *_content_names(namer, marker, nodes), *_rhythm(marker, branches)]
+        names = [
+            *_own_names(namer, marker, branches),
+            *_content_names(namer, marker, nodes),
+            *_rhythm(marker, branches),
+        ]
         ways: list[tuple[float, tuple[Any, ...], str]] = [
             (c, (), css) for c, css in selectors(namer, marker, scope, names)
         ]
@@ -157,11 +167,20 @@ def _runs(namer: Namer, page: Page, scope: Scope, nodes: list[Node], done: set[A
         ):
             for position, step in positions(css, parent, scope):
                 ways += [(costs.FIRST_CONTAINER + position + 0.7 * (cost + c), (step,), name) for c, name in names[:2]]
+        ways = nsmallest(_WAYS_A_MARKER, ways, key=itemgetter(0))
         higher = HEADINGS[: HEADINGS.index(marker.tag)] if marker.tag in HEADINGS else HEADINGS
         for until_cost, until in ((0.0, ",".join([*higher, "hr"])), (0.3, ""), (0.4, "br")):
             yield from (
                 (_RUN + extra + until_cost + cost, (*steps, Runs(css, until, ends))) for cost, steps, css in ways
             )
+
+
+def _own_names(namer: Namer, marker: Element, branches: list[Node]) -> list[Name]:
+    """The marker's best names among those that the rest of its row does not have."""
+    rest = [branch for branch in branches if isinstance(branch, Element) and branch != marker]
+    classes = (name for token in (marker.attr("class") or "").split() for name in namer.token(token, "class"))
+    names = dict.fromkeys([*namer.names(marker), *((cost, tag_name(marker) + css) for cost, css in classes)])
+    return [name for name in names if not any(other.matches(name[1]) for other in rest)][:3] or namer.names(marker)[:3]
 
 
 def _rows_share(page: Page, parent: Element, branches: list[Node]) -> bool:

@@ -161,7 +161,10 @@ class Proposer:
 
     def _cuts(self, text: str, span: Span) -> list[tuple[float, Any]]:
         found = cuts(text, span, self.many, self.namer.several_pages)
-        found = [(cost + costs.DATA_IN_CUT * self.namer.is_data(cut.after + cut.before), cut) for cost, cut in found]
+        found = [
+            (cost + costs.DATA_IN_CUT * any(map(self.namer.quotes_data, (cut.after, cut.before))), cut)
+            for cost, cut in found
+        ]
         if "title" in self.namer.wanted:
             found = [(cost - 0.25 * cut.last, cut) for cost, cut in found]
         return sorted(found, key=lambda pair: pair[0])[:_CUTS_A_PLACE]
@@ -240,8 +243,10 @@ class Proposer:
 
 
 def _roundabout(mention: Mention, reading: Select) -> float:
-    if mention.span is not None or reading.cut is None:
+    if mention.span is not None:
         return 0.0
+    if reading.cut is None:
+        return 0.75 * costs.ROUNDABOUT * bool(reading.skip)
     if reading.cut.split == " ":
         return costs.MISS  # elements that each happen to hold one word
     return 0.0 if is_label(reading.cut.after) else costs.ROUNDABOUT

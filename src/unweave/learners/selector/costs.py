@@ -49,10 +49,11 @@ DATA_IN_CUT = 3.0
 # How the rule behaves
 MISS = 40.0  # if it missed every example
 WRONG = 60.0
-FIRST_OF_SEVERAL = 1.3
+FIRST_OF_SEVERAL = 1.7
 UNLIKE_ITEMS = 8.0
 UNLISTED_ITEMS = 3.0
 ALIKE_LEFT_OUT = 6.0
 EMPTY_ELSEWHERE = 5.0
 UNLIKE_ELSEWHERE = 3.0
-CONSTANT_ELSEWHERE = 1.1  # for each of up to four pages
+NOT_IN_TITLE = 1.5  # for each of up to four pages, if the examples are in theirs
+CONSTANT_ELSEWHERE = 1.3  # for each of up to four pages

@@ -10,7 +10,9 @@ from unweave.wrapper.cut import Cut, Span
 
 _MOST_CUTS = 14
 _LONG_TEXT = 3000
+_ANYTHING = "(?s).*"
 _TOKEN = re.compile(r"[^\W\d_]+|\d+|\S")
+_WORD_THEN_SEPARATOR = re.compile(r"\w\s*[·•|—–,/>›»]\s*$|\w\s+-\s*$|::$")
 _SEPARATOR = re.compile(r"[^\w\n]+")
 _NUMBER = r"\d+(?:[.,]\d+)*"
 _UNIT = re.compile(r"(?:(?<=\d)|(?<=\d ))(?:[a-z]{2,}|%)|[$€£¥]")
@@ -61,6 +63,8 @@ def _proposals(text: str, span: Span, many: bool, risk: float) -> Iterator[tuple
             cost = line_cost + after_cost + (costs.CUT if not is_label(after) else costs.LABELLED_CUT)
             for before_cost, before in ends:
                 yield cost + before_cost, Cut(line, after, before)
+                if len(before) > 3 and before[-1].isalpha():  # the words must be there, which tells it from its like
+                    yield cost + before_cost + 0.4, Cut(line, after, pattern=f"^(.*?){_escaped(before)}")
                 if before.startswith(" ") and before.strip() and not any(map(str.isalnum, before)):
                     # The longer side is the free text, which may hold the separator itself on another page.
                     yield (
@@ -73,7 +77,9 @@ def _proposals(text: str, span: Span, many: bool, risk: float) -> Iterator[tuple
                     Cut(line, after, pattern=f"^\\s*([-−]?{shape})"),
                 )
         for shape in shapes:
-            yield line_cost + costs.CUT + 0.5 - 0.3 * ("{" in shape), Cut(line, label, pattern=shape)
+            # The more text comes before a number, the likelier another page has some other number there.
+            astray = -0.3 if "{" in shape else min(2.0, 0.04 * len(left))
+            yield line_cost + costs.CUT + 0.5 + astray, Cut(line, label, pattern=shape)
             if left.endswith("(") and right.startswith(")"):
                 inside = r"\d{4}" if re.fullmatch(r"(?:19|20)\d\d", value) else shape
                 yield line_cost + costs.CUT, Cut(line, label, pattern=rf"\(({inside})\)")
@@ -95,11 +101,14 @@ def _shapes(value: str) -> list[str]:
     found = [shape for shape in _AMOUNTS if re.fullmatch(shape, value)][:1]
     if re.fullmatch(r"[\d()+./ -]{5,20}", value) and (not found or value.isdigit()):
         code = "".join(
-            f"\\d{{{len(part)}}}" if part.isdigit() else re.escape(part).replace("\\ ", " ").replace("\\-", "-")
-            for part in re.findall(r"\d+|\D+", value)
+            f"\\d{{{len(part)}}}" if part.isdigit() else _escaped(part) for part in re.findall(r"\d+|\D+", value)
         )
         found.append(rf"\b{code}\b" if value.isdigit() else code)
     return found
+
+
+def _escaped(text: str) -> str:
+    return re.escape(text).replace("\\ ", " ").replace("\\-", "-")
 
 
 def guards(values: list[str]) -> list[str]:
@@ -111,7 +120,11 @@ def guards(values: list[str]) -> list[str]:
         return []
     units = [{unit.removesuffix("s") for unit in _UNIT.findall(value)} for value in values]
     shared = sorted(set.intersection(*units) - {""}, key=lambda unit: (-len(unit), unit)) if len(values) > 1 else []
-    return [f"(?s).*{re.escape(unit)}.*" for unit in shared[:2]] + [r"(?s).*\d.*"]
+    return [f"{_ANYTHING}{needed}.*" for needed in (*map(re.escape, shared[:2]), r"\d")]
+
+
+def is_guard(cut: Cut) -> bool:
+    return cut.pattern.startswith(_ANYTHING)
 
 
 def _lines(text: str, span: Span, line_start: int, many: bool, risk: float) -> Iterator[tuple[float, Line, str]]:
@@ -142,7 +155,7 @@ def _list_cuts(left: str, right: str, line: Line, label: str, paid: float) -> It
 
 
 def is_label(text: str) -> bool:
-    return text.rstrip().endswith((":", "：")) and any(map(str.isalpha, text))
+    return text.rstrip().endswith((":", "：")) and not text.endswith("::") and any(map(str.isalpha, text))
 
 
 def _afters(left: str, risk: float) -> list[Edge]:
@@ -158,13 +171,16 @@ def _afters(left: str, risk: float) -> list[Edge]:
             cost = _risk(mark) * risk * (0.4 if whole else 1.0) + 0.3 * (not whole)
             if not any(map(str.isalnum, mark)):
                 cost += min(1.5, 0.06 * start)
+            elif _WORD_THEN_SEPARATOR.search(mark):
+                cost += 2.0  # what stands before a separator is another value, not this one's label
             edges.append((cost, mark if mark.rstrip()[-1].isalnum() or mark.strip() in "-–/" else mark.rstrip()))
     return edges
 
 
 def _befores(right: str, risk: float) -> list[Edge]:
     ends = [token.end() for token in _TOKEN.finditer(right[:60])][:3]
-    edges = [(_risk(right[:end]) * risk, right[:end]) for end in ends]
+    # " a" would also end a value at " apple".
+    edges = [(_risk(right[:end]) * risk + (end < 4 and right[end - 1].isalpha()), right[:end]) for end in ends]
     if ends and right[ends[0] : ends[0] + 1] == " " and not right[: ends[0]].strip().isalnum():
         edges.append((-0.05, right[: ends[0] + 1]))  # " - " does not end "Jean-Paul", nor ", " end "1,000"
     return [*edges, *([(1.8, " ")] if right.startswith(" ") else [])]

@@ -86,6 +86,8 @@ class Likeness:
         if model.parent == other.parent:
             return shared >= 0.3
         if self._tags(model) == self._tags(other):
+            if len(self._inside(model)) < 3 and self._route(model)[:2] != self._route(other)[:2]:
+                return False  # so small a row is told only by what stands around it
             # Without classes, a menu's markup is much like a row's.
             named = any("." in name for name in self._inside(model))
             return shared >= (0.9 if not named else 0.4 if self._route(model) == self._route(other) else 0.65)
@@ -101,6 +103,8 @@ class Likeness:
             return False
         own, others = _names(model), _names(other)
         if bool(own) != bool(others) or (own and not own & others):
+            return False
+        if self._route(model)[:1] != self._route(other)[:1] and "." in self._route(model)[0]:
             return False
         return (
             model == other or box in list(ancestors(other)) or (bool(own) and self._route(model) == self._route(other))
@@ -162,7 +166,9 @@ def _names(scope: Scope) -> set[str]:
 
 def _signature(element: Element) -> str:
     first = (element.attr("class") or "").split(None, 1)
-    return f"{element.tag}.{first[0]}" if first and not is_generated(first[0]) else element.tag
+    return (
+        f"{element.tag}.{first[0]}" if first and not is_generated(first[0]) and not is_layout(first[0]) else element.tag
+    )
 
 
 def _overlap(one: frozenset[str], other: frozenset[str]) -> float:

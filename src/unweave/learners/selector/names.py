@@ -5,7 +5,7 @@ from functools import lru_cache
 from math import log2
 
 from unweave.learners.selector import costs
-from unweave.page.dom import Element
+from unweave.page.dom import Element, next_element
 from unweave.page.text import fold
 from unweave.page.words import WORD, field_words, words_of
 
@@ -64,6 +64,8 @@ class Namer:
     def __init__(self, field: str, values: list[str], data: set[str], several_pages: bool) -> None:
         self._data = data
         self.values = values
+        self.rejected: list[Element] = []
+        """Elements that the rule must not match, and those around them."""
         self.wanted = field_words(field)
         self._values = [words for value in values[:20] if (words := words_of(value[:200]) - self.wanted)]
         self.several_pages = several_pages
@@ -76,8 +78,29 @@ class Namer:
             bare = costs.TELLING_TAG if tag in _TELLING_TAGS else costs.PLAIN_TAG + 0.3 * (tag in _COMMON_TAGS)
             found = [] if tag in ("html", "body") else [*self._classes(element), *self._attributes(element)]
             named = [(cost, tag + css) for cost, css in sorted(found, key=lambda name: (name[0], -len(name[1])))[:5]]
-            self._names[element] = sorted([(bare, tag), *named], key=lambda name: name[0])
+            plain = sorted([(bare, tag), *named], key=lambda name: name[0])
+            narrowed = [(plain[0][0] + 0.6, plain[0][1] + test) for test in self._unlike_rejected(element)]
+            self._names[element] = [plain[0], *narrowed, *plain[1:]]
         return self._names[element]
+
+    def _unlike_rejected(self, element: Element) -> list[str]:
+        tests = []
+        for other in (other for other in self.rejected if other.tag == element.tag and other != element):
+            classes = (name for name in (other.attr("class") or "").split() if _IDENTIFIER.fullmatch(name))
+            tests += [f":not(.{name})" for name in classes if not element.has_class(name)][:1]
+            if other.parent == element.parent and next_element(other) is None:
+                tests.append(":not(:last-child)")
+        return list(dict.fromkeys(tests))[:2]
+
+    def is_value(self, text: str) -> bool:
+        """Whether this very text is labelled as some field's value."""
+        return fold(text) in self._data
+
+    def quotes_data(self, mark: str) -> bool:
+        """Whether a cut's mark holds a labelled value, or a piece at either end of one."""
+        words = [fold(word) for word in WORD.findall(mark) if len(word) > 2] if len(self._data) < 500 else []
+        edges = any(key.startswith(word) or key.endswith(word) for word in words for key in self._data if len(key) < 60)
+        return self.is_data(mark) or (edges and not mark.rstrip().endswith(":"))
 
     def is_data(self, text: str) -> bool:
         key = fold(text)

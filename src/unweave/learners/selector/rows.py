@@ -1,6 +1,5 @@
 """Learning rows: find their boundaries, then learn each column inside a row."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -26,8 +25,9 @@ from unweave.wrapper.shape import shape_distance
 LearnColumn = Callable[[Field, FieldPath, Sequence[Sample], Sequence[Start]], Choice]
 Scopes = list[tuple[Any, Mention]]
 
+_IN_PART = 0.6
 _ROWS_TRIED = 10
-_MOST_SOURCES = 1500
+_MOST_EFFORT = 200_000  # rows found by all the candidates
 _FINALISTS = 3
 _MOST_LAYOUTS = 8
 _UNLABELLED_ROWS = 24
@@ -82,21 +82,25 @@ class RowLearner:
             for cost, source in row_sources(self.namer, sample.page, sample.scope, self.facts(sample, row)):
                 sources[source] = min(cost, sources.get(source, cost))
         layouts: dict[Any, Layout | None] = {}
-        bound = float("inf")
-        for source, cost in sorted(sources.items(), key=lambda pair: pair[1])[:_MOST_SOURCES]:
-            if cost > bound:
+        bound, effort, fewest = float("inf"), 0, 1.0
+        for source, cost in sorted(sources.items(), key=lambda pair: pair[1]):
+            if cost > bound or (fewest < 1 and effort > _MOST_EFFORT * (1 if fewest < 0.05 else 4)):
                 break
             check_learning_time()
             scopes = [source.scopes(sample.page, sample.scope) for sample in self.samples]
+            effort += sum(map(len, scopes))
             key = tuple(tuple(mention for _, mention in found) for found in scopes)
             if key not in layouts:
                 layout = layouts[key] = self._judge(Layout(source, cost, scopes))
-                if layout and not layout.uncovered:
-                    bound = min(bound, cost + layout.extras.cost(0) + 3.0)
+                fewest = min(fewest, layout.uncovered if layout else 1.0)
+                if layout and layout.uncovered < 0.01:
+                    # Where most rows are unlisted, no later rule will give exactly the listed ones.
+                    sampled = layout.extras.convincing and layout.extras.alike > layout.extras.listed
+                    bound = min(bound, cost + layout.extras.cost(0) + 3.0 - costs.UNLISTED_ITEMS * sampled)
         return [layout for layout in layouts.values() if layout]
 
     def _judge(self, layout: Layout) -> Layout | None:
-        covered = total = 0
+        covered = total = 0.0
         for sample, rows, scopes in zip(self.samples, self.rows, layout.scopes):
             tried = spread(rows, _ROWS_TRIED)
             assigned = self._assign(sample, tried, scopes)
@@ -110,7 +114,7 @@ class RowLearner:
         return layout if layout.uncovered < 0.7 else None
 
     def _extras(
-        self, sample: Sample, listed: int, rows: list[Mention], assigned: dict[RowPath, tuple[int, int]]
+        self, sample: Sample, listed: int, rows: list[Mention], assigned: dict[RowPath, tuple[int, float]]
     ) -> Extras:
         taken = {number for number, _ in assigned.values()}
         others = [mention for number, mention in enumerate(rows) if number not in taken]
@@ -120,7 +124,7 @@ class RowLearner:
         unlike = max(0.0, extras.unlike - max(0.0, untried - extras.alike))
         return Extras(listed, 0, alike + unlike, 1) if sample.complete else Extras(listed, alike, unlike, 1)
 
-    def _assign(self, sample: Sample, rows: list[RowPath], scopes: Scopes) -> dict[RowPath, tuple[int, int]]:
+    def _assign(self, sample: Sample, rows: list[RowPath], scopes: Scopes) -> dict[RowPath, tuple[int, float]]:
         """For each labelled row, the scope that holds most of its values, and how many. No scope serves twice."""
         owners: dict[Any, list[int]] = {}
         for number, (scope, mention) in enumerate(scopes):
@@ -129,27 +133,37 @@ class RowLearner:
             )
             for member in members:
                 owners.setdefault(member, []).append(number)
-        assigned: dict[RowPath, tuple[int, int]] = {}
-        holders: dict[tuple[Mention, int], set[int]] = {}
+        assigned: dict[RowPath, tuple[int, float]] = {}
+        holders: dict[tuple[Mention, int], dict[int, float]] = {}
+        evidence: dict[RowPath, list[dict[int, float]]] = {}
         taken: set[int] = set()
         last = -1
         for row in rows:
-            votes: Counter[int] = Counter()
+            votes: dict[int, float] = {}
             sets = []
             for labels in self.facts(sample, row):
                 key = (labels[0].mention, len(labels))
                 if key not in holders:
-                    lines = (self._line(sample, label.mention) for label in labels)
-                    holders[key] = {n for line in lines for place in line for n in owners.get(place, ())}
+                    holders[key] = self._holders(sample, labels, owners)
                 sets.append(holders[key])
             rare = sorted(filter(None, sets), key=len)[:2]
             for number in set().union(*rare[: 1 + (len(rare[-1]) < 50)]) - taken if rare else ():
-                votes[number] = sum(number in held for held in sets)
-            if votes:
+                votes[number] = sum(held.get(number, 0) for held in sets)
+            if votes and not _would_share(votes, sets, assigned, evidence):
                 last = min(votes, key=lambda n, last=last, votes=votes: (-votes[n], n < last, n))  # type: ignore[misc]
                 taken.add(last)
                 assigned[row] = (last, votes[last])
+                evidence[row] = sets
         return assigned
+
+    def _holders(self, sample: Sample, labels: list[Label], owners: dict[Any, list[int]]) -> dict[int, float]:
+        """The rows that hold a value. Inside a longer text it counts less, if the page also has it whole."""
+        in_part = _IN_PART if any(label.mention.span is None and label.mention.in_text for label in labels) else 1.0
+        found: dict[int, float] = {}
+        for label in sorted(labels, key=lambda label: label.mention.span is None):
+            rows = (number for place in self._line(sample, label.mention) for number in owners.get(place, ()))
+            found |= dict.fromkeys(rows, in_part if label.mention.span else 1.0)
+        return found
 
     def _line(self, sample: Sample, mention: Mention) -> list[Any]:
         """All that could be a row around this mention."""
@@ -178,7 +192,7 @@ class RowLearner:
             given = [sample for sample in samples if sample] + self._rejections(layout, path, labelled)
             choice = learn_column(column, path, given, unlabelled)
             cells[column.name] = choice.rules
-            cost += 0.5 * choice.cost / len(self.field.columns)
+            cost += 0.7 * choice.cost / len(self.field.columns)
             errors += choice.errors
             if all(
                 sample and sample.lesson.speaks_of(path, sample.row) and not _is_absent(sample, path)
@@ -210,7 +224,7 @@ class RowLearner:
         return found
 
     def _output_extras(
-        self, output: list[list[Match]], layout: Layout, assignments: list[dict[RowPath, tuple[int, int]]]
+        self, output: list[list[Match]], layout: Layout, assignments: list[dict[RowPath, tuple[int, float]]]
     ) -> Extras:
         """Judge the rows that come out, now that those without the columns have dropped away."""
         extras = Extras()
@@ -226,6 +240,22 @@ class RowLearner:
             elif not sample.optional:
                 extras.unlike += len(others)
         return extras
+
+
+def _would_share(
+    votes: dict[int, float],
+    sets: list[dict[int, float]],
+    assigned: dict[RowPath, tuple[int, float]],
+    evidence: dict[RowPath, list[dict[int, float]]],
+) -> bool:
+    """Whether this row's best scope and the last one's each hold both rows: they are boxes around the table."""
+    if not assigned:
+        return False
+    row = next(reversed(assigned))
+    best, (last, score) = max(votes, key=votes.__getitem__), assigned[row]
+    differ = any(one is not other for one, other in zip(sets, evidence[row]))
+    holds_last = sum(held.get(best, 0) for held in evidence[row]) >= score
+    return differ and holds_last and sum(held.get(last, 0) for held in sets) >= votes[best]
 
 
 def _is_stray(row: Match, models: list[Match]) -> bool:

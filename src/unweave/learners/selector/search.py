@@ -1,6 +1,7 @@
 """The search for the cheapest rule that gives a value or a list."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
@@ -11,6 +12,7 @@ from unweave.learners.selector import costs
 from unweave.learners.selector.candidates import Proposer, anchor_node, holds, place_cost
 from unweave.learners.selector.closeness import distance_costs
 from unweave.learners.selector.cuts import is_label
+from unweave.learners.selector.elsewhere import Elsewhere
 from unweave.learners.selector.likeness import Extras
 from unweave.learners.selector.names import Namer
 from unweave.learners.selector.samples import Sample, Start, Wanted
@@ -26,6 +28,8 @@ _LABEL_TAG = re.compile(r"(?:th|dt|label|h[2-6])\b")
 _MENTIONS = 14
 _MOST_TRIED = 2500
 _MOST_EFFORT = 40_000
+_MOST_WEIGHED = 90
+_WEIGHED_A_MENTION = 18
 _RIVAL_MARGIN = 2.0
 _LIST_MARGIN = 3.5
 _CHEAPEST_RULE = 0.1
@@ -73,7 +77,7 @@ class Search:
         return self._weigh_elsewhere(tried, samples) if self.others else tried
 
     def explore(self, samples: Sequence[Sample], seed: Sample, wanted: Wanted, tried: list[Tried]) -> list[Tried]:
-        margin = _LIST_MARGIN if self.field.many else _RIVAL_MARGIN + 2.0 * bool(self.others)
+        margin = _LIST_MARGIN if self.field.many else _RIVAL_MARGIN + 3.0 * (bool(self.others) and len(samples) == 1)
         bound = min((t.cost + t.errors + t.extras.cost(0) + margin for t in tried), default=float("inf"))
         seen = {t.rule for t in tried}
         budget = self.judge.effort + _MOST_EFFORT
@@ -133,6 +137,9 @@ class Search:
         if seed.row:
             inside = [label for label in labels if _in_row(seed, label.mention)]
             labels = inside or [label for label in labels if label.mention.span is None]
+        if any(label.mention.in_text and label.mention.span is None for label in labels):
+            # Where the page shows the value by itself, the same word in a link or in data is an echo of it.
+            labels = [label for label in labels if label.mention.in_text or label.mention.span is None]
         mentions = [label.mention for label in labels]
         # A label's weight says how well its mention matches what was typed.
         priced = [place_cost(label.mention) + costs.OTHER_CASE * (1 - label.weight) for label in labels]
@@ -142,14 +149,17 @@ class Search:
         return sorted(ranked[:_MENTIONS], key=lambda pair: pair[0])
 
     def _weigh_elsewhere(self, tried: list[Tried], samples: Sequence[Sample]) -> list[Tried]:
-        known = [mention.text for outcome in tried[0].outcomes for mention in outcome.found[:5]] if tried else []
-        best, weighed = float("inf"), []
-        for attempt in tried[:60]:
-            if attempt.cost > best + 1.0:
+        elsewhere, best = Elsewhere(self.field, samples, self.others), float("inf")
+        weighed: list[Tried] = []
+        by_mention: Counter[Mention] = Counter()
+        for attempt in tried:
+            if attempt.cost > best + 1.0 or len(weighed) == _MOST_WEIGHED:
                 break
-            attempt.cost += self.judge.cost_elsewhere(attempt.rule, self.others, known)
-            best = min(best, attempt.cost)
-            weighed.append(attempt)
+            by_mention[attempt.mention] += 1
+            if by_mention[attempt.mention] <= _WEIGHED_A_MENTION:
+                attempt.cost += elsewhere.cost(attempt.rule)
+                best = min(best, attempt.cost)
+                weighed.append(attempt)
         return sorted(weighed, key=lambda t: t.cost)
 
 

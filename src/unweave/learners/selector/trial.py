@@ -9,14 +9,13 @@ from msgspec.structs import replace
 from unweave.labels import FieldPath
 from unweave.learners.selector import costs
 from unweave.learners.selector.likeness import Extras, Likeness
-from unweave.learners.selector.samples import Sample, Start, Wanted
+from unweave.learners.selector.samples import Sample, Wanted
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.text import fold
 from unweave.wrapper.field import Field, Match, Rule
 from unweave.wrapper.select import Select
-from unweave.wrapper.shape import shape_distance
 from unweave.wrapper.steps import Steps, take_step
 
 _LOOKED_AT = 4  # matches of a single value's rule, to see whether the first has rivals
@@ -122,17 +121,6 @@ class Judge:
         swamped = extras.unlike > extras.alike and extras.unlike > 2 * len(sample.wanted) + 5
         wrong = not taken or swamped or (sample.complete and bool(others))
         return Outcome(missed, wrong, 0.5 * (taken != sorted(taken)), extras, found)
-
-    def cost_elsewhere(self, rule: Rule, others: Sequence[Start], known: list[str]) -> float:
-        """What unlabelled pages or rows show: a rule that mostly finds nothing, or other things, or the template."""
-        values = [found[0].mention.text for page, scope in others if (found := rule.matches(page, scope, self.field))]
-        filled = len(values) / len(others)
-        cost = costs.EMPTY_ELSEWHERE * max(0.0, 1 - 2 * filled) + 0.8 * (1 - filled)
-        if values:
-            unlike = sum(min(shape_distance(value, example) for example in known) > 0.5 for value in values)
-            cost += costs.UNLIKE_ELSEWHERE * unlike / len(others)
-            cost += costs.CONSTANT_ELSEWHERE * min(len(values), 4) * (len({*values, *known}) == 1)
-        return cost
 
 
 def _repeats_a_place(found: list[Mention], page: Page) -> bool:

@@ -11,7 +11,7 @@ from unweave.wrapper.select import Union
 
 _MOST_RULES = 4
 _SAMPLES = 12
-_ANOTHER_RULE = 2.0
+_ANOTHER_RULE = 4.0
 
 
 @dataclass
@@ -69,7 +69,7 @@ def _cover(search: Search, samples: list[Sample]) -> Choice:
 
 def _missing(search: Search, rules: tuple[Rule, ...], samples: Sequence[Sample]) -> float:
     results = (search.judge.compare(first_matches(rules, s.page, s.scope, search.field), s) for s in samples)
-    return sum(len(outcome.missed) + outcome.wrong + 0.3 * outcome.extras.unlike for outcome in results)
+    return sum(len(outcome.missed) + outcome.wrong + 0.6 * outcome.extras.unlike for outcome in results)
 
 
 def _with_alternative(
