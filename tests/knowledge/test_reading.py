@@ -206,7 +206,7 @@ def rows_of(*rows):
 def test_a_blank_nodes_label_holds_only_within_its_answer():
     label = "http://www.w3.org/2000/01/rdf-schema#label"
     first, second = (
-        rows_of((f"a:{book}", "a:by", "_:b0", label, name)) for book, name in [("one", "Ann"), ("two", "Bo")]
+        rows_of((f"a:{book}", "a:by", "_:nodeID://b0", label, name)) for book, name in [("one", "Ann"), ("two", "Bo")]
     )
     with answering(rows_of(), first, second, rows_of()) as reader:
         knowledge = reader.read(None)
@@ -247,6 +247,7 @@ def test_retry_after_is_obeyed(monkeypatch):
         ((429, {"Retry-After": "9000"}, b""), "wait of 9000 s"),
         ((503, {"Retry-After": "0"}, b"busy"), "answered 503"),
         ((200, {"X-SQL-State": "S1TAT"}, b""), "a part of its answer"),
+        ((200, {"Content-Type": "application/sparql-results+json"}, b'{"head": {'), "not valid"),
         ((200, {}, b"<html>Welcome"), "does not answer as a SPARQL endpoint"),
     ],
 )

@@ -16,7 +16,7 @@ from unweave.learners import noisy, vote
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline
 from unweave.page.page import Page
-from unweave.page.responses import as_page
+from unweave.page.responses import each_page
 from unweave.page.text import fold
 from unweave.teachers.dictionaries.evidence import names_subject
 from unweave.values.patterns import compile_pattern
@@ -37,8 +37,6 @@ def check_noisy_method(method: str) -> None:
 
 def choose_pages(pages: Iterable[Any], match: str | None, most: int | None = MOST_PAGES) -> list[Page]:
     """The pages whose URL or path has the pattern, in which `*` stands for anything; a sample if there are many."""
-    if isinstance(pages, (str, bytes, Page)):
-        raise InputError("Give the pages as a list of unweave.Page, not as one page or a path.")
     given = 0
 
     def matches(page: Page) -> bool:
@@ -46,7 +44,7 @@ def choose_pages(pages: Iterable[Any], match: str | None, most: int | None = MOS
         given += 1
         return not match or any(address and page_matches(match, address) for address in (page.url, page.name))
 
-    matching = filter(matches, map(as_page, pages))
+    matching = filter(matches, each_page(pages))
     chosen = sample_pages(matching, most) if most else list(matching)
     if not chosen and given:
         raise InputError(f"None of the {given:,} pages has {match!r} in its URL or path. Use * for any text.")

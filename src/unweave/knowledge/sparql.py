@@ -1,5 +1,6 @@
 """Reading from a SPARQL endpoint, a page of rows at a time. Only checked addresses and numbers enter a query."""
 
+import re
 import time
 from collections.abc import Iterator
 from email.utils import mktime_tz, parsedate_tz
@@ -26,6 +27,7 @@ _MOST_REDIRECTS = 5
 _TRANSIENT = (429, 502, 503, 504)
 _HEADERS = {"Accept": "application/sparql-results+json, application/sparql-results+xml;q=0.8", "User-Agent": "unweave"}
 _NOT_NESTED = "FILTER(!isBlank(?s) || NOT EXISTS { ?owner ?link ?s })"
+_ODD_BLANK = re.compile(rb'("bnode",\s*"value":\s*")nodeID://')  # Virtuoso's labels, which the parser refuses
 _IS_A = f"({'|'.join(f'<{predicate}>' for predicate in TYPES)})"
 
 
@@ -106,11 +108,12 @@ class Endpoint:
         is_xml = "xml" in answer.headers.get("Content-Type", "")
         try:
             form = ox.QueryResultsFormat.XML if is_xml else ox.QueryResultsFormat.JSON
-            results = ox.parse_query_results(answer.content, form)
+            results = ox.parse_query_results(_ODD_BLANK.sub(rb"\1", answer.content), form)
             if isinstance(results, ox.QuerySolutions):
                 return list(results)
-        except SyntaxError:
-            pass
+        except SyntaxError as error:
+            if "sparql-results" in answer.headers.get("Content-Type", ""):
+                raise InputError(f"{self.name} gave an answer that is not valid: {error.msg}. Use a dump.") from None
         raise InputError(
             f"{self.name} does not answer as a SPARQL endpoint. Give the address that takes queries, "
             "which often ends in /sparql or /query, or download the file and give its path."
