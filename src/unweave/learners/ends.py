@@ -13,6 +13,7 @@ from unweave.wrapper.shortcut import Shortcut
 _PAGES = 6
 _TRIED = 12
 _ENDS = 2
+_EARLIER = 0.8
 _TOO_LATE = 0.9
 
 
@@ -28,6 +29,12 @@ def learn_ends(fields: Sequence[Field], pages: Sequence[Page]) -> tuple[str, ...
             if sum(not misses for misses, _, _ in chosen) == _ENDS:
                 break
     return tuple(mark for _, _, mark in sorted(chosen)[:_ENDS])
+
+
+def search_start(ends: Sequence[str], pages: Sequence[Page]) -> int:
+    """A little before the earliest that a landmark was seen."""
+    found = [at for page in pages[:_PAGES] for end in ends if (at := page.utf8.find(end.encode())) >= 0]
+    return int(_EARLIER * min(found, default=0))
 
 
 def _marks_after_values(fields: Sequence[Field], page: Page) -> Iterator[str]:

@@ -6,7 +6,7 @@ from itertools import islice, zip_longest
 from typing import TypeVar
 from urllib.parse import urlsplit
 
-from unweave.learners.ends import learn_ends
+from unweave.learners.ends import learn_ends, search_start
 from unweave.learners.selector.names import is_generated, is_layout
 from unweave.page.attributes import is_absolute
 from unweave.page.dom import Element, ancestors
@@ -63,8 +63,13 @@ def learn_templates(fields: Sequence[Field], trusted: Sequence[Page], others: Se
         frame, content = (_steadiest(marks, sources, first) for marks in (group.frame, group.content))
         # One or two landmarks may be there by chance, and pages must not be refused for that.
         site = next((mark for mark in frame if mark.startswith("//") and mark.count("/") == 2), "")
-        ends = learn_ends(fields, [*group.pages, *(page for page in others if page.utf8 in sources)])
-        templates.append(Template(site, frame if len(frame) > 2 else (), content, tuple(group.telling), ends))
+        pages = [*group.pages, *(page for page in others if page.utf8 in sources)]
+        ends = learn_ends(fields, pages)
+        templates.append(
+            Template(
+                site, frame if len(frame) > 2 else (), content, tuple(group.telling), ends, search_start(ends, pages)
+            )
+        )
     return templates
 
 

@@ -12,7 +12,7 @@ _UNSETTLING = frozenset(
     {"table", "a", "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u"}
 )
 _EMPTIED = b" data-unweave-emptied "
-_PROBE_EVERY = 2500
+_PROBE_EVERY = 4000
 _WORTH_EMPTYING = 1000
 _BASE = re.compile(rb"<base\s", re.IGNORECASE)
 

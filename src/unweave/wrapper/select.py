@@ -64,7 +64,8 @@ class Select(Reader, frozen=True, tag_field="kind", tag="select"):
     ) -> list[Match]:
         """A learner that reads the same places again and again can keep their `texts`."""
         found: list[Match] = []
-        word = label_parts(self.cut.after)[0] if self.cut and not self.attribute and not self.skip else ""
+        # Places without the cut's word are not worth reading.
+        word = label_parts(self.cut.after)[0] if self.cut and not (self.attribute or self.skip) else ""
         for place in places:
             if word and type(place) is Element and word not in place.text:
                 continue

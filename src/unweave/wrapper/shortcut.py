@@ -70,7 +70,8 @@ class Need(NamedTuple):
 class Shortcut:
     """Made once for a wrapper. `ends` are landmarks that usually come soon after its last value."""
 
-    def __init__(self, fields: Sequence[Field], ends: Sequence[str]) -> None:
+    def __init__(self, fields: Sequence[Field], ends: Sequence[str], ends_from: int = 0) -> None:
+        self._ends_from = ends_from
         self._ends = [end.encode() for end in ends]
         try:
             self._plan = [(field, [(rule, list(_needs(rule))) for rule in field.rules]) for field in fields]
@@ -82,7 +83,8 @@ class Shortcut:
         """What the rules match on the whole page; None if its start does not tell."""
         source = page.utf8
         for end in self._ends if self.possible else ():
-            if (found := find_in_tags(source, end)) > 0:
+            found = find_in_tags(source, end, self._ends_from)
+            if found > 0 or (self._ends_from and (found := source.find(end, 0, self._ends_from + len(end))) > 0):
                 try:
                     return self._matches(Excerpt(page, source.rfind(b"<", 0, found + 1)))
                 except Unsure:

@@ -7,7 +7,7 @@ from functools import lru_cache
 from itertools import islice
 
 from unweave.page import dom
-from unweave.page.dom import Element, Node, Run, Scope, check_css, child_elements, next_element
+from unweave.page.dom import Element, Node, Run, Scope, Text, check_css, child_elements, next_element
 from unweave.page.outline import document_order, first_node
 from unweave.page.page import Page
 from unweave.page.tables import grid_of
@@ -63,6 +63,8 @@ def label_parts(label: str) -> tuple[str, str]:
 
 
 def _reads(element: Element, label: str, key: str) -> bool:
+    if len(element) == 1 and type(only := element[0]) is Text and only.data == label:
+        return True
     if next(islice(element.iter_elements(), _ELEMENTS_IN_A_LABEL, None), None) is not None:
         return False  # a container around the label, and slow to read
     text = text_of(element)

@@ -29,6 +29,8 @@ class Template(Stored, frozen=True):
     """Fields whose rules would hardly match by chance. A page that has most of them needs no content landmarks."""
     ends: tuple[str, ...] = ()
     """Landmarks that come soon after the last value. They only make extraction faster."""
+    ends_from: int = 0
+    """The byte from which to look for them first."""
 
     def frames(self, source: bytes) -> bool:
         if self.site and find_in_tags(source, self.site.encode()) >= 0:

@@ -74,7 +74,7 @@ class Wrapper:
     @cached_property
     def _shortcut(self) -> Shortcut | None:
         ends = dict.fromkeys(end for template in self.templates for end in template.ends)
-        return Shortcut(self.fields, list(ends)) if ends else None
+        return Shortcut(self.fields, list(ends), min(t.ends_from for t in self.templates)) if ends else None
 
     def _read(self, page: Page, force: bool, shortcut: Shortcut | None) -> Reading:
         templates = [template for template in self.templates if template.frames(page.utf8)]

@@ -7,7 +7,7 @@ from functools import cached_property
 from unweave.errors import LearningError
 from unweave.labels import FieldPath, Learned, Lesson
 from unweave.learners.selector.names import Namer
-from unweave.learners.selector.rows import RowLearner
+from unweave.learners.selector.rows import learn_rows
 from unweave.learners.selector.samples import Sample, Start, sample_of
 from unweave.learners.selector.search import Search
 from unweave.learners.selector.values import Choice, learn_values
@@ -59,7 +59,7 @@ class _Learner:
         filled = [sample for sample in samples if sample.lesson.rows(path, sample.row)]
         if not filled:
             return Choice()
-        choice = RowLearner(field, path, samples, namer).learn(self.learn, others)
+        choice = learn_rows(field, path, samples, others, namer, self.learn)
         empty = [s for s in filled if not any(rule.matches(s.page, s.scope, field) for rule in choice.rules)]
         if not choice.rules or not empty or len(empty) == len(filled):
             return choice

@@ -152,11 +152,7 @@ def _runs(namer: Namer, page: Page, scope: Scope, nodes: list[Node], done: set[A
         if (marker, ends) in done or not holds(scope, marker) or marker == scope:
             continue
         done.add((marker, ends))
-        names = [
-            *_own_names(namer, marker, branches),
-            *_content_names(namer, marker, nodes),
-            *_rhythm(marker, branches),
-        ]
+        names = [*_own_names(namer, marker, branches), *_content_names(namer, marker, nodes)]
         ways: list[tuple[float, tuple[Any, ...], str]] = [
             (c, (), css) for c, css in selectors(namer, marker, scope, names)
         ]
@@ -168,6 +164,8 @@ def _runs(namer: Namer, page: Page, scope: Scope, nodes: list[Node], done: set[A
             for position, step in positions(css, parent, scope):
                 ways += [(costs.FIRST_CONTAINER + position + 0.7 * (cost + c), (step,), name) for c, name in names[:2]]
         ways = nsmallest(_WAYS_A_MARKER, ways, key=itemgetter(0))
+        for name in _rhythm(marker, branches):  # costly, but all that bare siblings have
+            ways += [(cost, (), css) for cost, css in nsmallest(4, selectors(namer, marker, scope, [name]))]
         higher = HEADINGS[: HEADINGS.index(marker.tag)] if marker.tag in HEADINGS else HEADINGS
         for until_cost, until in ((0.0, ",".join([*higher, "hr"])), (0.3, ""), (0.4, "br")):
             yield from (
