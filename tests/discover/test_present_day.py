@@ -88,3 +88,9 @@ def test_a_record_that_is_cut_short_is_reported():
     wrapper = unweave.discover([page(f"<table>{rows}</table>")])
     assert len(wrapper.fields[0].columns) == 200
     assert ["first 200 values" in notice.text for notice in wrapper.notices] == [True]
+
+
+def test_a_long_table_keeps_a_column_that_few_rows_fill():
+    notes = [f"Recalled in batch {number}" if number % 200 == 7 else "" for number in range(600)]
+    rows = "".join(f"<tr><td>Part {number}<td>{number % 37}<td>{note}" for number, note in enumerate(notes))
+    assert columns(page(f"<table><tr><th>Name<th>Stock<th>Note{rows}</table>"))["note"] == [n or None for n in notes]

@@ -9,7 +9,8 @@ from collections.abc import Sequence
 
 from unweave.errors import LearningError
 from unweave.labels import FieldPath, Learned, Lesson, RowPath
-from unweave.learners.aligned.columns import Case, learn_column
+from unweave.learners.aligned.columns import learn_column
+from unweave.learners.aligned.proposals import Case
 from unweave.learners.aligned.rows import learn_row_source
 from unweave.learners.selector.names import Namer
 from unweave.learners.selector.samples import spread

@@ -2,22 +2,17 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from typing import Any
 
 from msgspec.structs import replace
 
-from unweave.learners.selector.candidates import Proposer
-from unweave.learners.selector.locators import selectors
+from unweave.learners.aligned.proposals import Case, proposals
 from unweave.learners.selector.names import Namer
-from unweave.learners.selector.samples import spread
-from unweave.page.dom import Element, Scope, child_elements, parent_of
+from unweave.page.dom import Scope
 from unweave.page.mention import Mention, whole_text
 from unweave.page.outline import Outline
 from unweave.page.page import Page
-from unweave.page.text import fold, label_key, text_of
+from unweave.page.text import fold, label_key
 from unweave.values.recognizers import kind_of
-from unweave.wrapper.cut import Cut
 from unweave.wrapper.field import Field, Rule, first_matches
 from unweave.wrapper.select import Select
 from unweave.wrapper.steps import Find, Steps, locate
@@ -29,24 +24,7 @@ _TRIED_A_CUT = 15
 _ERRORS = 60.0  # the cost of being wrong in every filled case
 _WRONG, _MISSED, _NEARLY = 1.3, 1.0, 0.25
 _MOST_WRONG = 0.25
-_OWN_READING = 2.5
-_SCREEN = 2.0
 _MOST_RULES = 3
-_EDGE_MARKS = "|·•,;:/>›»–—&-"
-_SEPARATORS = (", ", "; ", *(f" {mark} " for mark in "|·•/–—-"))
-_TRIM = Cut(pattern=rf"(?s)^(?:[{_EDGE_MARKS}]\s)?(.*?)(?:\s[{_EDGE_MARKS}]|[,;|(])?$")
-
-
-@dataclass(eq=False)
-class Case:
-    """A row or a page, with the values that were aligned in it; none for a gap."""
-
-    page: Page
-    scope: Scope
-    wanted: list[Mention]
-
-    def __post_init__(self) -> None:
-        self.keys = [fold(mention.text) for mention in self.wanted]
 
 
 def learn_column(field: Field, cases: Sequence[Case], data: frozenset[str] = frozenset()) -> tuple[Rule, ...]:
@@ -91,14 +69,6 @@ def _learn(field: Field, cases: Sequence[Case], data: frozenset[str]) -> tuple[R
         return ()
     # A link is worth little until it is resolved, which changes nothing on a page that has no address.
     return tuple(replace(rule, absolute=True, base="") if rule.attribute else rule for rule in rules)
-
-
-def _part_cuts(text: str, span: tuple[int, int]) -> Iterator[Cut]:
-    """The span as one of the parts between the separators beside it, counted from either end."""
-    for separator in _SEPARATORS:
-        if text.endswith(separator, 0, span[0]) or text.startswith(separator, span[1]):
-            yield Cut(split=separator, part=text.count(separator, 0, span[0]))
-            yield Cut(split=separator, part=-1 - text.count(separator, span[1]))
 
 
 class _Search:
@@ -163,7 +133,9 @@ class _Search:
     def _candidates(self, seed: Case) -> Iterator[tuple[float, Select]]:
         """The rules that are right for the seed, cheapest first. No one way of reading crowds out the others."""
         readings: Counter[object] = Counter()
-        for cost, rule in sorted(self._proposals(seed), key=lambda pair: pair[0])[:_PROPOSED_A_SEED]:
+        for cost, rule in sorted(proposals(self._namer, self._field.many, seed), key=lambda pair: pair[0])[
+            :_PROPOSED_A_SEED
+        ]:
             reading = (rule.cut, rule.skip, rule.joints)
             if readings[reading] < (_TRIED_A_CUT if rule.cut else _TRIED_A_SEED):
                 if self.error(rule, seed) <= _NEARLY and self._is_general(rule):
@@ -171,44 +143,6 @@ class _Search:
                     yield cost, rule
                 if readings.total() == 2 * _TRIED_A_SEED:
                     return
-
-    def _proposals(self, seed: Case) -> Iterator[tuple[float, Select]]:
-        proposer = Proposer(self._namer, seed.page, seed.scope, self._field.many)
-        for mention in spread(seed.wanted, 2):
-            for cost, rule in proposer.propose(mention):
-                # A pattern that only screens values would lose those of other pages that are spelled another way.
-                if isinstance(rule, Select):
-                    cost += _SCREEN * bool(rule.cut and rule.cut.pattern and mention.span is None)
-                    yield cost, replace(rule, absolute=False)
-        for mention in spread(seed.wanted, 2):
-            yield from self._from_the_end(seed, mention)
-            readings = list(self._own_readings(seed.page, mention))
-            whole = proposer.propose(Mention(text_of(mention.node), mention.node)) if readings and mention.node else ()
-            for cost, rule in whole:
-                if isinstance(rule, Select) and rule.cut is None:
-                    yield from ((cost + _OWN_READING, replace(rule, **how)) for how in readings)
-
-    def _from_the_end(self, seed: Case, mention: Mention) -> Iterator[tuple[float, Select]]:
-        """An optional first of several look-alikes is there only if enough of them follow."""
-        if isinstance(mention.node, Element) and mention.in_text and mention.span is None:
-            for cost, css in self._namer.names(mention.node)[:2]:
-                found = seed.scope.select(css)
-                if 1 < len(found) < 5 and found[0] == mention.node:
-                    yield cost + _OWN_READING, Select(find=(Find(css, index=-len(found)),))
-
-    def _own_readings(self, page: Page, mention: Mention) -> Iterator[dict[str, Any]]:
-        """From a place's whole text to the value: without marks that some rows have; a part; with a decimal point."""
-        if mention.span and next(_TRIM.spans(whole_text(page, mention)), None) == mention.span:
-            yield {"cut": _TRIM}
-        elif mention.span:
-            yield from ({"cut": cut} for cut in _part_cuts(whole_text(page, mention), mention.span))
-        elif mention.in_text and mention.node and mention.text[-3:-2] == "." and text_of(mention.node)[-3:-2] != ".":
-            for cents in [inner for inner in mention.node.select("*") if text_of(inner) == mention.text[-2:]][-1:]:
-                place = child_elements(parent_of(cents) or cents).index(cents) + 1
-                for _, css in [*sorted(selectors(self._namer, cents, mention.node)), (0, f":nth-child({place})")]:
-                    if mention.node.select(css) == [cents]:
-                        yield {"joints": ((css, "."),)}
-                        return
 
     def _is_general(self, rule: Select) -> bool:
         """A rule may go by the template's words, but not by a value or by a highlighted query word."""

@@ -14,6 +14,7 @@ from unweave.teachers.alignment.pruning import is_data, is_template, without_cop
 from unweave.teachers.alignment.reading import Reader
 from unweave.teachers.alignment.records import Record
 from unweave.teachers.alignment.repeats import gather_lists
+from unweave.teachers.alignment.sampling import sample
 from unweave.teachers.alignment.shifting import shift
 from unweave.teachers.alignment.similarity import PIECE_WEIGHTS, WEIGHTS, Similarities, similarity
 from unweave.teachers.alignment.splitting import listed, pieces, trimmed
@@ -35,7 +36,7 @@ class Table:
 
 
 def align(pages: Sequence[Page], records: Sequence[Record], query_words: Iterable[str] = ()) -> Table:
-    records = [records[number] for number in _sample(len(records), MOST_RECORDS)]
+    records = [records[number] for number in sample(records, MOST_RECORDS)]
     reader = Reader(pages, records, query_words)
     rows = [reader.units(record) for record in records]
     _forget_false_labels(rows)
@@ -43,20 +44,28 @@ def align(pages: Sequence[Page], records: Sequence[Record], query_words: Iterabl
     is_cut = any(len(row) > MOST_UNITS_A_RECORD for row in rows)
     rows = [row[:MOST_UNITS_A_RECORD] for row in rows]
     affordable = max(_LEAST_RECORDS, MOST_UNITS * len(rows) // max(1, sum(map(len, rows))))
-    kept = _sample(len(rows), affordable)
+    kept = sample(records, affordable)
     records, rows = [records[number] for number in kept], [rows[number] for number in kept]
     columns = _shifted(pages, dict(enumerate(rows)), WEIGHTS)
     _note_template_text(columns, rows)
     columns = _joined_by_place(columns)
-    declared = [column for column in columns if _is_declared(pages, column)]
-    parts = {c: refined(pages, c) for c in columns if c in declared or is_data(c, len(rows))}
-    # Two columns of a table may agree, or never vary, on these pages alone.
-    sure = {parts[column][0] for column in declared if len(parts[column]) == 1}
-    columns = [part for each in parts.values() for part in each if part in sure or is_data(part, len(rows))]
-    distinct = sure.union(without_copies(columns))
-    columns = [column for column in columns if column in distinct]
+    columns = _data_columns(pages, columns, len(rows))
     columns += [] if any(column.is_whole for column in columns) else _labelled_block(columns)
     return Table(records, sorted(columns, key=lambda column: column.kind != "text"), is_cut)
+
+
+def _data_columns(pages: Sequence[Page], columns: list[Column], rows: int) -> list[Column]:
+    """Split, and without template text and copies. What a header names stays, as it may vary on other pages."""
+    found: list[Column] = []
+    declared: set[Column] = set()
+    for column in columns:
+        if _is_declared(pages, column) and pieces(column) is None:
+            found.append(listed(column))
+            declared.add(found[-1])
+        elif is_data(column, rows):
+            found += [part for part in refined(pages, column) if is_data(part, rows)]
+    kept = declared.union(without_copies(found))
+    return [column for column in found if column in kept]
 
 
 def _is_declared(pages: Sequence[Page], column: Column) -> bool:
@@ -80,14 +89,6 @@ def _forget_false_labels(rows: list[list[Unit]]) -> None:
         if 2 * len({unit.label for unit in units}) > len(units):
             for unit in units:
                 unit.label = ""
-
-
-def _sample(count: int, most: int) -> list[int]:
-    """Evenly spaced, but not in step with a grid or with rows that alternate."""
-    if count <= most:
-        return list(range(count))
-    step = count / most
-    return [min(count - 1, int(number * step) + number % int(step)) for number in range(most)]
 
 
 def _shifted(pages: Sequence[Page], rows: dict[int, list[Unit]], weights: Similarities) -> list[Column]:
