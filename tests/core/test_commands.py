@@ -125,3 +125,10 @@ def test_trust_updates_the_profile_but_not_from_pages_that_do_not_fit():
     run("check", "site.json", "redesign", "--trust", status=2)
     run("check", "site.json", "pages", "--trust")
     assert unweave.load("site.json").fields[0].profile.seen == 12
+
+
+def test_a_dictionary_in_a_table_is_the_column_named_as_the_field():
+    titles = Path("titles.txt").read_text().splitlines()
+    Path("books.csv").write_text("id,title\n" + "".join(f"{number},{title}\n" for number, title in enumerate(titles)))
+    run("learn", "--dictionary", "title=books.csv", "pages", "-o", "site.json")
+    assert unweave.load("site.json").extract(Path("pages/moby-dick.html")) == {"title": "Moby-Dick"}

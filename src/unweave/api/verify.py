@@ -66,8 +66,9 @@ def _verify_rows(
     verdict: Verdict, lesson: Lesson, field: Field, path: FieldPath, row: RowPath, matches: list[Match]
 ) -> None:
     holders: dict[str, list[int]] = {}
-    for number, match in enumerate(matches):
-        for key in _keys(match):
+    shown = list(map(_keys, matches))
+    for number, keys in enumerate(shown):
+        for key in keys:
             holders.setdefault(key, []).append(number)
     taken: set[int] = set()
     for labelled in lesson.rows(path, row):
@@ -75,7 +76,7 @@ def _verify_rows(
         # The rarest values find the row; the common ones would only make this quadratic.
         rarest = sorted((holders[key] for key in keys if key in holders), key=len)[:3]
         candidates = {number for numbers in rarest for number in _first_free(numbers, taken)}
-        best = min(candidates, key=lambda number: (-len(keys & _keys(matches[number])), number), default=None)
+        best = min(candidates, key=lambda number: (-len(keys & shown[number]), number), default=None)
         cells = {} if best is None else matches[best].cells or {}
         if best is not None:
             taken.add(best)

@@ -73,7 +73,7 @@ def command(
         if output:
             wrapper.save(output)
         _show_records(wrapper, pages, format_of(None, format))
-        say_notices(wrapper.notices, "Other lists")
+        say_notices(wrapper.notices)
         say(f"Saved {output}." if output else "To keep the wrapper and run it on other pages, add -o site.json")
     raise click.exceptions.Exit(SOME_FAILED * reading.failed)
 

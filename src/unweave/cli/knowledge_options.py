@@ -76,7 +76,7 @@ class KnowledgeOptions:
 
         lists: dict[str, list[str]] = {}
         for name, path in field_pairs(self.dictionaries, "--dictionary", "title=titles.txt"):
-            lists.setdefault(name, []).extend(read_dictionary(path))
+            lists.setdefault(name, []).extend(read_dictionary(path, name))
         return lists
 
 

@@ -42,10 +42,12 @@ def _marks_after_values(fields: Sequence[Field], page: Page) -> Iterator[str]:
     order, source = page.view(document_order), page.utf8
     nodes = [node for field in fields for node in _nodes(first_matches(field.rules, page, None, field))]
     last = max(nodes, key=order.__getitem__, default=None)
-    elements = list(page.tree.iter_elements())
-    before = {_mark(element) for element in elements if last is not None and order[element] <= order[last]}
-    marks = dict.fromkeys(_mark(element) for element in elements if last is not None and order[element] > order[last])
-    fresh = (mark for mark in marks if mark and mark not in before)
+    if last is None or order[last] > _TOO_LATE * len(order):
+        return
+    firsts: dict[str, int] = {}
+    for element in page.root.select("body,[property],[id],[class],[name],[rel]"):
+        firsts.setdefault(_mark(element), order[element])
+    fresh = (mark for mark, first in firsts.items() if mark and first > order[last])
     reached = 0
     for number in range(_TRIED):
         for mark in islice(fresh, number * number // 2, None):

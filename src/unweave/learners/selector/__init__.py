@@ -8,7 +8,7 @@ from unweave.errors import LearningError
 from unweave.labels import FieldPath, Learned, Lesson
 from unweave.learners.selector.names import Namer
 from unweave.learners.selector.rows import learn_rows
-from unweave.learners.selector.samples import Sample, Start, sample_of
+from unweave.learners.selector.samples import Sample, Start, sample_of, spread
 from unweave.learners.selector.search import Search
 from unweave.learners.selector.values import Choice, learn_values
 from unweave.page.dom import ancestors
@@ -17,6 +17,7 @@ from unweave.page.text import fold
 from unweave.wrapper.field import Field, Rule
 
 _FRAGILE = 12.0
+_VALUES_STUDIED = 20
 _RIVALS = 8
 
 
@@ -45,6 +46,7 @@ class _Learner:
 
     def learn(self, field: Field, path: FieldPath, samples: Sequence[Sample], others: Sequence[Start]) -> Choice:
         values = [wanted.labels[0].mention.text for sample in samples for wanted in sample.wanted]
+        values = spread(values, _VALUES_STUDIED)
         namer = Namer(field.name, values, self.data, self.several_pages or len(samples) > 1)
         rejected = (label.mention.element for lesson in self.lessons for label in lesson.rejected(path))
         namer.rejected = [around for element in rejected if element for around in [element, *ancestors(element)][:3]]

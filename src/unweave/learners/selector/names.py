@@ -67,7 +67,7 @@ class Namer:
         self.rejected: list[Element] = []
         """Elements that the rule must not match, and those around them."""
         self.wanted = field_words(field)
-        self._values = [words for value in values[:20] if (words := words_of(value[:200]) - self.wanted)]
+        self._values = [words for value in values if (words := words_of(value[:200]) - self.wanted)]
         self.several_pages = several_pages
         self._names: dict[Element, list[Name]] = {}
 
