@@ -13,7 +13,8 @@ import unweave
 
 def listing(rows):
     cards = (
-        f'<div class="card"><h2><a href="/p/{n}">Item {n}x</a></h2><i>C-{7 * n}</i><p><b>Price:</b> ${n % 50}.00</p></div>'
+        f'<div class="card"><h2><a href="/p/{n}">Item {n}x</a></h2><i>C-{7 * n}</i>'
+        f"<p><b>Price:</b> ${n % 50}.00</p></div>"
         for n in range(rows)
     )
     return f'<h1>Stock</h1><div class="grid">{"".join(cards)}</div>'
