@@ -7,6 +7,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import manual
 import pytest
 from shop import BOOKSHOP
 
@@ -15,25 +16,16 @@ from unweave.cli import COMMANDS, main
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-BLOCK = re.compile(r"^```(python|console)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+WITH_EXAMPLES = [page for page in PAGES if manual.BLOCK.search(page.read_text("utf8"))]
 
 
-def commands(block):
-    return re.findall(r"^\$ (.*)", block.replace("\\\n", " "), re.MULTILINE)
-
-
-@pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(page.read_text("utf8"))], ids=lambda p: p.name)
+@pytest.mark.parametrize("page", WITH_EXAMPLES, ids=lambda page: page.name)
 def test_examples_run(page, tmp_path, monkeypatch):
-    """In order, in a copy of the example site. A command that is meant to fail ends with `# exits 1`."""
-    monkeypatch.chdir(shutil.copytree(BOOKSHOP, tmp_path / "bookshop"))
+    """In a process of their own, since an example may register a feature or a recognizer."""
+    folder = shutil.copytree(BOOKSHOP, tmp_path / "bookshop")
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}")
-    names = {"__name__": "__main__"}
-    for language, block in BLOCK.findall(page.read_text("utf8")):
-        if language == "python":
-            exec(compile(block, str(page), "exec"), names)
-        for command in commands(block) if language == "console" else ():
-            done = subprocess.run(command, shell=True, capture_output=True, text=True, stdin=subprocess.DEVNULL)
-            assert done.returncode == command.endswith("# exits 1"), f"{command}\n{done.stderr}"
+    done = subprocess.run([sys.executable, manual.__file__, page], cwd=folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
