@@ -145,6 +145,16 @@ CASES = {
         (cards(("Pan", "$6.00"), ("Wok", "$9.00")), {"items": rows("name price", ("Pan", "$6.00"), ("Wok", "$9.00"))}),
         (cards(("Pot", None), ("Lid", "$2.00")), {"items": rows("name price", ("Pot", None), ("Lid", "$2.00"))}),
     ],
+    "a missing cell in the first row of a grid": [
+        (
+            f'<div class="grid">{cards(("Pan", "$6.00"), ("Wok", "$9.00"))}</div>',
+            {"items": rows("name price", ("Pan", "$6.00"), ("Wok", "$9.00"))},
+        ),
+        (
+            f'<div class="grid">{cards(("Pot", None), ("Lid", "$2.00"))}</div>',
+            {"items": rows("name price", ("Pot", None), ("Lid", "$2.00"))},
+        ),
+    ],
     "no-break spaces": [
         ('<p class="far">1&#8239;014&nbsp;km</p>', {"far": "1 014 km"}),
         ('<p class="far">2&#8239;330&nbsp;km</p>', {"far": "2 330 km"}),
@@ -193,6 +203,11 @@ CASES = {
             '<p class="by">Case no. 1093 filed on 1 July 2026 by Al Bey</p>',
             {"no": "1093", "on": "1 July 2026", "by": "Al Bey"},
         ),
+    ],
+    "a date before a short word and a name": [
+        ('<p class="by">Filed on 3 May 2025 by Una Kerr</p>', {"on": "3 May 2025", "by": "Una Kerr"}),
+        ('<p class="by">Filed on 19 November 2025 by Pat Rowe</p>', {"on": "19 November 2025", "by": "Pat Rowe"}),
+        ('<p class="by">Filed on 1 July 2026 by Jo</p>', {"on": "1 July 2026", "by": "Jo"}),
     ],
     "two templates": [
         (

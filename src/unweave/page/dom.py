@@ -1,6 +1,7 @@
 """The tree's node types, and runs of siblings that no element holds together."""
 
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 
 from turbohtml import Document, Element, Node, SelectorSyntaxError, Text, XPath, parse, unescape
 
@@ -94,6 +95,7 @@ def previous_element(node: Node) -> Element | None:
     return sibling
 
 
+@lru_cache(maxsize=4096)
 def check_css(*selectors: str) -> None:
     """Raise ValueError for a selector that does not parse. An empty one stands for none."""
     for css in filter(None, selectors):

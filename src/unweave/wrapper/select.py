@@ -54,7 +54,8 @@ class Select(Reader, frozen=True, tag_field="kind", tag="select"):
     """Read inside hidden parts of the page too."""
 
     def __post_init__(self) -> None:
-        check_css(self.skip, *(css for css, _ in self.joints))
+        if self.skip or self.joints:
+            check_css(self.skip, *(css for css, _ in self.joints))
 
     def matches(self, page: Page, scope: Any, field: Field) -> list[Match]:
         return self.read(page, locate(self.find, page, page.root if scope is None else scope), field.many)

@@ -1,6 +1,7 @@
 """What a value looks like, coarsely enough that one example tells."""
 
 import re
+from functools import lru_cache
 from math import log2
 
 from unweave.values.numbers import DIGIT
@@ -9,15 +10,19 @@ _LETTER = re.compile(r"[^\W\d_]")
 _HEAD = 60
 
 
-def shape_of(text: str) -> str:
-    """One of `link`, `number` (mostly digits), `mixed`, `words` and `marks`."""
-    if text.startswith(("http://", "https://", "/", "./", "../")):
-        return "link"
-    head = text[:_HEAD]
+@lru_cache(maxsize=4096)
+def _shape_of_start(head: str) -> str:
     digits, letters = len(DIGIT.findall(head)), len(_LETTER.findall(head))
     if not digits:
         return "words" if letters else "marks"
     return "number" if digits > letters else "mixed" if 5 * digits > letters else "words"
+
+
+def shape_of(text: str) -> str:
+    """One of `link`, `number` (mostly digits), `mixed`, `words` and `marks`."""
+    if text.startswith(("http://", "https://", "/", "./", "../")):
+        return "link"
+    return _shape_of_start(text[:_HEAD])
 
 
 def shape_distance(text: str, other: str) -> float:

@@ -97,6 +97,9 @@ class Proposer:
     scope: Any
     many: bool
 
+    def __post_init__(self) -> None:
+        self._ways: dict[Element, list[Locator]] = {}
+
     def propose(self, mention: Mention) -> Iterator[tuple[float, Select | Json]]:
         if mention.path:
             yield from self._in_json(mention)
@@ -109,6 +112,12 @@ class Proposer:
             yield cost, replace(reading, find=steps, hidden=hidden)
 
     def ways_to(self, element: Element) -> list[Locator]:
+        """Cheapest first."""
+        if element not in self._ways:
+            self._ways[element] = self._find_ways(element)
+        return self._ways[element]
+
+    def _find_ways(self, element: Element) -> list[Locator]:
         namer, page, scope, many = self.namer, self.page, self.scope, self.many
         found: list[Locator] = []
         starts = list(by_column(namer, page, element, scope, many))

@@ -63,7 +63,9 @@ def _proposals(text: str, span: Span, many: bool, risk: float) -> Iterator[tuple
             cost = line_cost + after_cost + (costs.CUT if not is_label(after) else costs.LABELLED_CUT)
             for before_cost, before in ends:
                 yield cost + before_cost, Cut(line, after, before)
-                if len(before) > 3 and before[-1].isalpha():  # the words must be there, which tells it from its like
+                if before.islower() and not any(
+                    map(str.isdigit, before)
+                ):  # the words must be there, which tells it from its like
                     yield cost + before_cost + 0.4, Cut(line, after, pattern=f"^(.*?){_escaped(before)}")
                 if before.startswith(" ") and before.strip() and not any(map(str.isalnum, before)):
                     # The longer side is the free text, which may hold the separator itself on another page.
@@ -179,8 +181,9 @@ def _afters(left: str, risk: float) -> list[Edge]:
 
 def _befores(right: str, risk: float) -> list[Edge]:
     ends = [token.end() for token in _TOKEN.finditer(right[:60])][:3]
-    # " a" would also end a value at " apple".
-    edges = [(_risk(right[:end]) * risk + (end < 4 and right[end - 1].isalpha()), right[:end]) for end in ends]
+    # A short word takes its space along, or " a" would also end a value at " apple".
+    marks = [right[: end + (end < 4 and right[end - 1].isalpha() and right[end : end + 1] == " ")] for end in ends]
+    edges = [(_risk(mark) * risk, mark) for mark in marks]
     if ends and right[ends[0] : ends[0] + 1] == " " and not right[: ends[0]].strip().isalnum():
         edges.append((-0.05, right[: ends[0] + 1]))  # " - " does not end "Jean-Paul", nor ", " end "1,000"
     return [*edges, *([(1.8, " ")] if right.startswith(" ") else [])]

@@ -1,6 +1,6 @@
 """The ways to part the examples' pages into rows, best first."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,9 +8,10 @@ from unweave.learners.selector import costs
 from unweave.learners.selector.boundaries import row_sources
 from unweave.learners.selector.likeness import Extras, Likeness
 from unweave.learners.selector.names import Namer
-from unweave.learners.selector.pairing import LabelledTable, Scopes
+from unweave.learners.selector.pairing import LabelledTable, Pair, Scopes
 from unweave.learners.selector.samples import spread
 from unweave.limits import check_learning_time
+from unweave.page.dom import Element, ancestors
 from unweave.wrapper.jsonpath import Json
 from unweave.wrapper.select import Select
 
@@ -29,19 +30,23 @@ class Layout:
     uncovered: float = 0.0
     """The share of the labelled values that are not inside their rows."""
     extras: Extras = field(default_factory=Extras)
+    rank: float = 0.0
+    """All that counts against it before its columns are learned."""
 
 
 def ranked_layouts(tables: Sequence[LabelledTable], namer: Namer) -> list[Layout]:
     layouts = _plausible(tables, namer)
     fewest = min((layout.uncovered for layout in layouts), default=0.0)
     most = max((layout.extras.gain for layout in layouts if layout.uncovered <= fewest + 0.01), default=0.0)
-    return sorted(layouts, key=lambda layout: layout.cost + costs.MISS * layout.uncovered + layout.extras.cost(most))
+    for layout in layouts:
+        layout.rank = layout.cost + costs.MISS * layout.uncovered + layout.extras.cost(most)
+    return sorted(layouts, key=lambda layout: layout.rank)
 
 
 def _sources(tables: Sequence[LabelledTable], namer: Namer) -> list[tuple[Select | Json, float]]:
     sources: dict[Select | Json, float] = {}
     seeds = [(table, row) for table in tables for row in spread(table.rows, 3)]
-    for table, row in spread(seeds, 3):
+    for table, row in spread(seeds, 2):
         for cost, source in row_sources(namer, table.sample.page, table.sample.scope, table.facts(row)):
             sources[source] = min(cost, sources.get(source, cost))
     return sorted(sources.items(), key=lambda pair: pair[1])
@@ -76,12 +81,20 @@ def _judged(layout: Layout, tables: Sequence[LabelledTable]) -> Layout:
         pairs = table.pair(tried, scopes).values()
         covered += sum(pair.held for pair in pairs)
         total += sum(len(table.facts(row)) for row in tried)
+        layout.cost += costs.BOX_AS_ROW * _has_box(scopes, pairs) / len(tables)
         if table.rows:
             layout.extras.add(_extras(table, scopes, {pair.number for pair in pairs}))
         elif not table.sample.optional:
             layout.extras.unlike += len(scopes)
     layout.uncovered = 1 - covered / total
     return layout
+
+
+def _has_box(scopes: Scopes, pairs: Iterable[Pair]) -> bool:
+    """Whether something around a labelled row, and unlike it, is taken for a row too. It would mix its rows' values."""
+    found = {scope for scope, _ in scopes if isinstance(scope, Element)}
+    rows = (scope for pair in pairs if isinstance(scope := scopes[pair.number][0], Element))
+    return any(box in found and box.attr("class") != row.attr("class") for row in rows for box in ancestors(row))
 
 
 def _extras(table: LabelledTable, scopes: Scopes, paired: set[int]) -> Extras:

@@ -1,6 +1,7 @@
 """Whether the items that a rule gives beyond the listed ones are of the same kind."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 from unweave.learners.selector import costs
@@ -12,7 +13,7 @@ from unweave.page.outline import Outline, common_ancestor
 from unweave.page.page import Page
 from unweave.wrapper.shape import shape_distance
 
-_JUDGED = 150
+_JUDGED = 80
 _FEW = 4  # with no more items than this, an example may well be the start of a longer list
 
 
@@ -60,6 +61,8 @@ class Likeness:
     def __init__(self, page: Page) -> None:
         self._outline = page.view(Outline)
         self._routes: dict[Element, tuple[str, ...]] = {}
+        self._tag_routes: dict[Scope, tuple[str, ...]] = {}
+        self._verdicts: dict[tuple[Mention, ...], dict[Scope | None, bool]] = {}
         self._insides: dict[Scope, frozenset[str]] = {}
 
     def extras(self, listed: list[Mention], others: list[Mention], rows: bool) -> Extras:
@@ -72,7 +75,12 @@ class Likeness:
             alike = sum(_json_route(other) in routes for other in judged)
         elif rows:
             inner = (other.node for other in judged if not _is_edge(other.node, nodes))
-            alike = sum(any(self._rows_alike(model.node, other) for model in models) for other in inner)
+            verdicts = self._verdicts.setdefault(tuple(models), {})
+            alike = 0
+            for row in inner:
+                if row not in verdicts:
+                    verdicts[row] = any(self._rows_alike(model.node, row) for model in models)
+                alike += verdicts[row]
         else:
             box = self._list_box([holder for mention in spread(listed, 20) if (holder := self._holder(mention))])
             alike = sum(any(self._items_alike(model, other, box) for model in models) for other in judged)
@@ -82,6 +90,12 @@ class Likeness:
     def _rows_alike(self, model: Scope | None, other: Scope | None) -> bool:
         if model is None or other is None:
             return False
+        if isinstance(model, Run) and isinstance(other, Run):
+            own, others = ({member.tag for member in child_elements(run)} for run in (model, other))
+            if own - others and others - own:
+                return False  # a part may be missing, but not replaced
+        elif isinstance(other, Element) and other in list(ancestors(model)):
+            return isinstance(model, Element) and _signature(other) == _signature(model) != model.tag
         shared = _overlap(self._inside(model), self._inside(other))
         if model.parent == other.parent:
             return shared >= 0.3
@@ -95,9 +109,9 @@ class Likeness:
 
     def _items_alike(self, listed: Mention, extra: Mention, box: Element | None) -> bool:
         model, other = self._holder(listed), self._holder(extra)
-        if shape_distance(listed.text, extra.text) > (0.45 if extra.span else 0.95):
-            return False
         if model is None or other is None or self._tags(model) != self._tags(other):
+            return False
+        if shape_distance(listed.text, extra.text) > (0.45 if extra.span else 0.95):
             return False
         if self._is_whole_line(listed) != self._is_whole_line(extra):
             return False
@@ -131,15 +145,18 @@ class Likeness:
         return box
 
     def _tags(self, scope: Scope) -> tuple[str, ...]:
-        own = (scope.tag,) if isinstance(scope, Element) else ()
-        return own + tuple(step.partition(".")[0] for step in self._route(scope))
+        if scope not in self._tag_routes:
+            parent = parent_of(scope)
+            own = (scope.tag,) if isinstance(scope, Element) else ()
+            self._tag_routes[scope] = own + (self._tags(parent) if parent else ())
+        return self._tag_routes[scope]
 
     def _route(self, scope: Scope) -> tuple[str, ...]:
         parent = parent_of(scope)
         if parent is None:
             return ()
         if parent not in self._routes:
-            self._routes[parent] = tuple(_signature(element) for element in (parent, *ancestors(parent)))
+            self._routes[parent] = (_signature(parent), *self._route(parent))
         return self._routes[parent]
 
     def _inside(self, scope: Scope) -> frozenset[str]:
@@ -165,10 +182,13 @@ def _names(scope: Scope) -> set[str]:
 
 
 def _signature(element: Element) -> str:
-    first = (element.attr("class") or "").split(None, 1)
-    return (
-        f"{element.tag}.{first[0]}" if first and not is_generated(first[0]) and not is_layout(first[0]) else element.tag
-    )
+    return element.tag + _first_class(element.attr("class") or "")
+
+
+@lru_cache(maxsize=4096)
+def _first_class(classes: str) -> str:
+    first = classes.split(None, 1)
+    return f".{first[0]}" if first and not is_generated(first[0]) and not is_layout(first[0]) else ""
 
 
 def _overlap(one: frozenset[str], other: frozenset[str]) -> float:

@@ -60,9 +60,9 @@ def locators(namer: Namer, element: Element, scope: Scope, many: bool) -> Iterat
 
 
 def _in_one_container(namer: Namer, element: Element, scope: Scope) -> Iterator[Locator]:
-    for level, container in enumerate(line_to(element, scope)[1:5]):
-        inside = sorted(selectors(namer, element, container))[:4]
-        for cost, css in sorted(selectors(namer, container, scope))[:6]:
+    for level, container in enumerate(line_to(element, scope)[1:4]):
+        inside = sorted(selectors(namer, element, container))[:3]
+        for cost, css in sorted(selectors(namer, container, scope))[:4]:
             for extra, step in positions(css, container, scope):
                 for inner_cost, inner in inside:
                     paid = costs.FIRST_CONTAINER + extra + 0.7 * (cost + inner_cost) + costs.LEVEL * level

@@ -11,6 +11,7 @@ from unweave.page.words import WORD, field_words, words_of
 
 Name = tuple[float, str]
 
+_FEW_VALUES = 500  # with more, nearly any word is a piece of one
 _TELLING_TAGS = frozenset({"h1", "title", "time", "address", "article", "main", "figcaption", "caption", "blockquote"})
 _COMMON_TAGS = frozenset({"div", "span"})
 _SEMANTIC = frozenset({"itemprop", "property", "name", "itemtype", "rel", "role", "headers", "data-label", "data-th"})
@@ -63,6 +64,8 @@ class Namer:
 
     def __init__(self, field: str, values: list[str], data: set[str], several_pages: bool) -> None:
         self._data = data
+        self._short_data = [key for key in data if len(key) < 60] if len(data) < _FEW_VALUES else []
+        self._quoting: dict[str, bool] = {"": False}
         self.values = values
         self.rejected: list[Element] = []
         """Elements that the rule must not match, and those around them."""
@@ -98,15 +101,17 @@ class Namer:
 
     def quotes_data(self, mark: str) -> bool:
         """Whether a cut's mark holds a labelled value, or a piece at either end of one."""
-        words = [fold(word) for word in WORD.findall(mark) if len(word) > 2] if len(self._data) < 500 else []
-        edges = any(key.startswith(word) or key.endswith(word) for word in words for key in self._data if len(key) < 60)
-        return self.is_data(mark) or (edges and not mark.rstrip().endswith(":"))
+        if mark not in self._quoting:
+            words = tuple(fold(word) for word in WORD.findall(mark) if len(word) > 2)
+            edges = any(key.startswith(words) or key.endswith(words) for key in self._short_data)
+            self._quoting[mark] = self.is_data(mark) or (edges and not mark.rstrip().endswith(":"))
+        return self._quoting[mark]
 
     def is_data(self, text: str) -> bool:
         key = fold(text)
         if key in self._data or any(len(word) > 1 and fold(word) in self._data for word in text.split()):
             return True
-        return len(self._data) < 500 and any(len(k) > 3 and k in key for k in self._data)
+        return len(self._data) < _FEW_VALUES and any(len(k) > 3 and k in key for k in self._data)
 
     def affinity(self, name: str) -> float:
         return costs.NAMED_LIKE_FIELD if self.wanted & words_of(name) else 0.0

@@ -24,6 +24,7 @@ _FINALISTS = 3
 _MOST_LAYOUTS = 8
 _UNLABELLED_PAGES = 6
 _UNLABELLED_ROWS = 24
+_CHEAPEST_COLUMNS = 1.0
 _COLUMNS_SHARE = 0.7
 
 
@@ -37,11 +38,16 @@ def learn_rows(
 ) -> Choice:
     tables = [LabelledTable(field, path, sample) for sample in samples]
     finals: list[tuple[Choice, Extras, float]] = []
+    bound = float("inf")
     for layout in ranked_layouts(tables, namer)[:_MOST_LAYOUTS]:
         flawless = [uncovered for choice, _, uncovered in finals if not choice.errors]
         uncovered = round(layout.uncovered, 1)
-        if len(flawless) < _FINALISTS and uncovered <= min(flawless, default=1.0):
+        if layout.rank <= bound and len(flawless) < _FINALISTS and uncovered <= min(flawless, default=1.0):
             finals.append((*_complete(layout, tables, others, learn_column), uncovered))
+            choice, extras, _ = finals[-1]
+            if not choice.errors and not extras.unlike:
+                # A later layout would have to make up for its rank with cheaper columns.
+                bound = min(bound, layout.rank + choice.cost - layout.cost - _CHEAPEST_COLUMNS)
     if not finals:
         return Choice()
     # A row that holds its own values beats one that borrows them from above, whatever the cost.

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from heapq import heappop, heappush
 from itertools import count
+from operator import itemgetter
 
 from unweave.labels import FieldPath
 from unweave.learners.selector import costs
@@ -32,7 +33,6 @@ _MOST_WEIGHED = 90
 _WEIGHED_A_MENTION = 18
 _RIVAL_MARGIN = 2.0
 _LIST_MARGIN = 3.5
-_CHEAPEST_RULE = 0.1
 
 
 @dataclass
@@ -77,8 +77,7 @@ class Search:
         return self._weigh_elsewhere(tried, samples) if self.others else tried
 
     def explore(self, samples: Sequence[Sample], seed: Sample, wanted: Wanted, tried: list[Tried]) -> list[Tried]:
-        margin = _LIST_MARGIN if self.field.many else _RIVAL_MARGIN + 3.0 * (bool(self.others) and len(samples) == 1)
-        bound = min((t.cost + t.errors + t.extras.cost(0) + margin for t in tried), default=float("inf"))
+        bound = min((self._bound(attempt, samples) for attempt in tried), default=float("inf"))
         seen = {t.rule for t in tried}
         budget = self.judge.effort + _MOST_EFFORT
         for _, (cost, rule, mention) in zip(range(_MOST_TRIED), self._cheapest_first(seed, wanted)):
@@ -88,8 +87,15 @@ class Search:
                 seen.add(rule)
                 if attempt := self.attempt(Tried(rule, mention, cost, []), samples, bound):
                     tried.append(attempt)
-                    bound = min(bound, attempt.cost + attempt.errors + attempt.extras.cost(0) + margin)
+                    bound = min(bound, self._bound(attempt, samples))
         return tried
+
+    def _bound(self, attempt: Tried, samples: Sequence[Sample]) -> float:
+        """The cost past which no rule can beat this one or be its rival. More examples leave less in doubt."""
+        margin = _RIVAL_MARGIN / min(len(samples), 3) + 3.0 * (bool(self.others) and len(samples) == 1)
+        if self.field.many and (attempt.extras.alike or not attempt.extras.convincing):
+            margin = _LIST_MARGIN  # a costlier rule may give more of the list
+        return attempt.cost + attempt.errors + attempt.extras.cost(0) + margin
 
     def attempt(self, attempt: Tried, samples: Sequence[Sample], bound: float) -> Tried | None:
         # One miss must outweigh any fragility, however many samples share the blame.
@@ -124,8 +130,9 @@ class Search:
         proposer = Proposer(self.namer, seed.page, seed.scope, self.field.many)
         waiting: list[tuple[float, int, Rule, Mention]] = []
         order = count()
-        for base, mention in [*self.mentions(seed, wanted), (float("inf"), None)]:
-            while waiting and waiting[0][0] <= base + _CHEAPEST_RULE:
+        priced = [(base + _least_rule_cost(mention), base, mention) for base, mention in self.mentions(seed, wanted)]
+        for least, base, mention in [*sorted(priced, key=itemgetter(0)), (float("inf"), 0.0, None)]:
+            while waiting and waiting[0][0] <= least:
                 cost, _, rule, source = heappop(waiting)
                 yield cost, rule, source
             if mention is not None:
@@ -157,10 +164,15 @@ class Search:
                 break
             by_mention[attempt.mention] += 1
             if by_mention[attempt.mention] <= _WEIGHED_A_MENTION:
-                attempt.cost += elsewhere.cost(attempt.rule)
+                attempt.cost += elsewhere.cost(attempt.rule, attempt.outcomes[0].cost >= costs.FIRST_OF_SEVERAL)
                 best = min(best, attempt.cost)
                 weighed.append(attempt)
         return sorted(weighed, key=lambda t: t.cost)
+
+
+def _least_rule_cost(mention: Mention) -> float:
+    """About the least that locating and cutting out a mention can cost."""
+    return 0.1 if mention.span is None else 0.6 if mention.in_text else 2.5
 
 
 def _in_row(sample: Sample, mention: Mention) -> bool:
