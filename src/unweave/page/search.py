@@ -9,6 +9,7 @@ from itertools import accumulate, islice
 from unweave.limits import check_learning_time
 from unweave.page.attributes import URL_ATTRIBUTES, attribute_of, is_absolute, resolve
 from unweave.page.embedded import LINKED, LinkedData, documents, leaves, parse_json, scalar_text
+from unweave.page.haystack import Haystack
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline, folded_offsets, unfolded_span
 from unweave.page.page import Page
@@ -28,6 +29,7 @@ class Finder:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.outline = page.view(Outline)
+        self._text = Haystack(self.outline.folded)
         self._found: dict[str, list[Mention]] = {}
 
     def find(self, value: str) -> list[Mention]:
@@ -43,7 +45,7 @@ class Finder:
     def in_text(self, key: str) -> Iterator[Mention]:
         """The mentions of a folded value in the page's text."""
         outline, parts = self.outline, 0
-        for start in _occurrences(outline.folded, key):
+        for start in self._text.occurrences(key):
             end = start + len(key)
             opens = outline.starts[outline.piece_at(start)] == start
             closes = outline.starts[outline.piece_at(end)] == end
@@ -135,12 +137,12 @@ class Places:
 
     def __init__(self, mentions: list[Mention]) -> None:
         self.mentions = mentions
-        self._folded = fold("\0".join([mention.text.replace("\0", "") for mention in mentions]))
-        self._starts = [0, *accumulate(len(piece) + 1 for piece in self._folded.split("\0"))]
+        self._folded = Haystack(fold("\0".join([mention.text.replace("\0", "") for mention in mentions])))
+        self._starts = [0, *accumulate(len(piece) + 1 for piece in self._folded.text.split("\0"))]
 
     def find(self, key: str) -> Iterator[Mention]:
         offsets_of: dict[int, list[int]] = {}
-        for start in islice(_occurrences(self._folded, key), 10 * _MOST_PARTS):
+        for start in islice(self._folded.occurrences(key), 10 * _MOST_PARTS):
             number = bisect_right(self._starts, start) - 1
             whole, first = self.mentions[number], self._starts[number]
             if self._starts[number + 1] - first == len(key) + 1:
@@ -164,10 +166,3 @@ def is_boundary(text: str, at: int) -> bool:
     if left.isdigit() and right.isdigit():
         return False
     return not (_NUMBER_GOES_ON.match(text, at - 1) or (at > 1 and _NUMBER_GOES_ON.match(text, at - 2)))
-
-
-def _occurrences(text: str, key: str) -> Iterator[int]:
-    start = text.find(key)
-    while start >= 0:
-        yield start
-        start = text.find(key, start + 1)

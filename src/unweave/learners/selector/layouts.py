@@ -1,17 +1,18 @@
 """The ways to part the examples' pages into rows, best first."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from unweave.labels import RowPath
 from unweave.learners.selector import costs
 from unweave.learners.selector.boundaries import row_sources
 from unweave.learners.selector.likeness import Extras, Likeness
 from unweave.learners.selector.names import Namer
-from unweave.learners.selector.pairing import LabelledTable, Pair, Scopes
+from unweave.learners.selector.pairing import LabelledTable, Scopes, members_of
 from unweave.learners.selector.samples import spread
 from unweave.limits import check_learning_time
-from unweave.page.dom import Element, ancestors
+from unweave.page.dom import Element
 from unweave.wrapper.jsonpath import Json
 from unweave.wrapper.select import Select
 
@@ -81,7 +82,7 @@ def _judged(layout: Layout, tables: Sequence[LabelledTable]) -> Layout:
         pairs = table.pair(tried, scopes).values()
         covered += sum(pair.held for pair in pairs)
         total += sum(len(table.facts(row)) for row in tried)
-        layout.cost += costs.BOX_AS_ROW * _has_box(scopes, pairs) / len(tables)
+        layout.cost += costs.BOX_AS_ROW * _has_box(table, tried, scopes) / len(tables)
         if table.rows:
             layout.extras.add(_extras(table, scopes, {pair.number for pair in pairs}))
         elif not table.sample.optional:
@@ -90,11 +91,14 @@ def _judged(layout: Layout, tables: Sequence[LabelledTable]) -> Layout:
     return layout
 
 
-def _has_box(scopes: Scopes, pairs: Iterable[Pair]) -> bool:
-    """Whether something around a labelled row, and unlike it, is taken for a row too. It would mix its rows' values."""
-    found = {scope for scope, _ in scopes if isinstance(scope, Element)}
-    rows = (scope for pair in pairs if isinstance(scope := scopes[pair.number][0], Element))
-    return any(box in found and box.attr("class") != row.attr("class") for row in rows for box in ancestors(row))
+def _has_box(table: LabelledTable, rows: list[RowPath], scopes: Scopes) -> bool:
+    """Whether a labelled value lies in two found rows of different kinds. The outer may mix several rows."""
+    members = {member for scope, mention in scopes for member in members_of(scope, mention)}
+    for label in (label for row in rows for label in min(table.facts(row), key=len)[:4]):
+        around = (place for place in table.surroundings(label.mention) if place in members)
+        if len({(place.tag, place.attr("class")) for place in around if isinstance(place, Element)}) > 1:
+            return True
+    return False
 
 
 def _extras(table: LabelledTable, scopes: Scopes, paired: set[int]) -> Extras:
