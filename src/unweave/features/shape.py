@@ -1,6 +1,5 @@
 """What a node's text looks like."""
 
-import re
 from collections.abc import Callable
 
 from unweave.features.nodes import text
@@ -8,9 +7,9 @@ from unweave.features.registry import feature
 from unweave.page.dom import Scope
 from unweave.page.page import Page
 from unweave.values.recognizers import kind_of
+from unweave.values.tokens import TOKEN
 
 _SAMPLE = 400  # the start of a long text shows its make-up well enough
-_TOKEN = re.compile(r"[^\W\d_]+|\d+|\S")
 _OUTLINE_TOKENS = 8
 
 
@@ -24,7 +23,7 @@ def value_type(page: Page, node: Scope) -> str:
 def outline(page: Page, node: Scope) -> str | None:
     """The first tokens with `9` for a number, `A` for capitalized words and `a` for others: `$9.9`, `A9,9`."""
     signs = ""
-    for token in _TOKEN.findall(_sample(page, node)):
+    for token in TOKEN.findall(_sample(page, node)):
         sign = "9" if token.isdigit() else "A" if token[0].isupper() else "a" if token.isalpha() else token
         if not (sign.isalpha() and signs[-1:].isalpha()):
             signs += sign
@@ -36,13 +35,13 @@ def outline(page: Page, node: Scope) -> str | None:
 @feature("word", "shape")
 def first_token(page: Page, node: Scope) -> str | None:
     """The first word or mark in lower case, or `9` for a number."""
-    return _token(_TOKEN.findall(_sample(page, node))[:1])
+    return _token(TOKEN.findall(_sample(page, node))[:1])
 
 
 @feature("word", "shape")
 def last_token(page: Page, node: Scope) -> str | None:
     """The last word or mark in lower case, or `9` for a number."""
-    return _token(_TOKEN.findall(text(page, node)[-_SAMPLE:])[-1:])
+    return _token(TOKEN.findall(text(page, node)[-_SAMPLE:])[-1:])
 
 
 @feature("number", "shape")

@@ -6,12 +6,12 @@ from itertools import islice
 from typing import Literal
 
 from unweave.learners.selector import costs
+from unweave.values.tokens import TOKEN
 from unweave.wrapper.cut import Cut, Span
 
 _MOST_CUTS = 14
 _LONG_TEXT = 3000
 _ANYTHING = "(?s).*"
-_TOKEN = re.compile(r"[^\W\d_]+|\d+|\S")
 _WORD_THEN_SEPARATOR = re.compile(r"\w\s*[·•|—–,/>›»]\s*$|\w\s+-\s*$|::$")
 _SEPARATOR = re.compile(r"[^\w\n]+")
 _NUMBER = r"\d+(?:[.,]\d+)*"
@@ -162,7 +162,7 @@ def is_label(text: str) -> bool:
 
 def _afters(left: str, risk: float) -> list[Edge]:
     """What may mark the value's start: the last few tokens before it, or all of its line so far."""
-    starts = [token.start() for token in _TOKEN.finditer(left, max(0, len(left) - 60))]
+    starts = [token.start() for token in TOKEN.finditer(left, max(0, len(left) - 60))]
     edges = []
     for start in dict.fromkeys([*starts[-6:], *starts[:1]]):
         mark = left[start:]
@@ -180,7 +180,7 @@ def _afters(left: str, risk: float) -> list[Edge]:
 
 
 def _befores(right: str, risk: float) -> list[Edge]:
-    ends = [token.end() for token in _TOKEN.finditer(right[:60])][:3]
+    ends = [token.end() for token in TOKEN.finditer(right[:60])][:3]
     # A short word takes its space along, or " a" would also end a value at " apple".
     marks = [right[: end + (end < 4 and right[end - 1].isalpha() and right[end : end + 1] == " ")] for end in ends]
     edges = [(_risk(mark) * risk, mark) for mark in marks]
@@ -199,7 +199,7 @@ def _risk(context: str) -> float:
         else 0.3 + 0.4 * token.istitle()
         if token.isalpha()
         else 0.02
-        for token in _TOKEN.findall(context)
+        for token in TOKEN.findall(context)
     )
 
 

@@ -18,10 +18,10 @@ from unweave.teachers.alignment.cells import table_column
 from unweave.teachers.alignment.layout import STYLING, Box, overlap
 from unweave.teachers.alignment.units import Unit
 from unweave.values.recognizers import TEXT, kind_of
+from unweave.values.tokens import TOKEN
 
 Matrix = NDArray[np.float32]
 
-_TOKEN = re.compile(r"[^\W\d_]+|\d+|\S")
 _TERM = re.compile(r"[^\W\d_]+")
 _CHARACTERS_READ = 120
 _TYPES_READ = 6
@@ -80,7 +80,7 @@ def data_types(text: str) -> tuple[str, ...]:
     """The type of the whole text, or else of its first tokens, with repeats taken as one."""
     if (kind := kind_of(text)) != TEXT:
         return (kind,)
-    tokens = _TOKEN.findall(text[:_CHARACTERS_READ])
+    tokens = TOKEN.findall(text[:_CHARACTERS_READ])
     if len(tokens) > 2 * _TYPES_READ:
         return ("word", "prose")
     types = ("number" if token.isdigit() else "word" if token.isalpha() else "symbol" for token in tokens)
