@@ -32,7 +32,7 @@ from corpus import page_at, records, sites, sources
 
 import unweave
 from unweave.api.knowledge import load_knowledge, read_dictionary
-from unweave.knowledge.keys import key_of
+from unweave.values.compare import key_of
 
 JUDGED_PAGES = 200
 PROBED_PAGES = 40

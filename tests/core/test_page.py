@@ -7,10 +7,10 @@ import pytest
 
 import unweave
 from unweave import limits
-from unweave.page.haystack import Haystack
+from unweave.page.finder.exact import Finder
+from unweave.page.finder.index import TextIndex
 from unweave.page.mention import mention_at
 from unweave.page.scanning import find_in_tags
-from unweave.page.search import Finder
 from unweave.page.text import lines_of, text_of
 
 
@@ -117,8 +117,8 @@ def test_a_path_is_read_and_its_name_is_never_taken_for_markup(tmp_path):
 def test_a_much_searched_text_gives_the_same_places_from_its_index():
     chooser = random.Random(0)
     text = "".join(chooser.choices("ab1", k=400))
-    haystack = Haystack(text)
+    index = TextIndex(text)
     for _ in range(3500):
         start = chooser.randrange(len(text))
         key = text[start : start + chooser.randint(1, 25)] + chooser.choice(["", "", "a"])
-        assert list(haystack.occurrences(key)) == [at for at in range(len(text)) if text.startswith(key, at)]
+        assert list(index.occurrences(key)) == [at for at in range(len(text)) if text.startswith(key, at)]

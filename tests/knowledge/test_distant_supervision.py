@@ -7,13 +7,14 @@ from known_sites import PLAYERS, known, league_page
 import unweave
 from unweave import InputError, Page
 from unweave.knowledge.linking import Link, link_pages
-from unweave.knowledge.matching import NEAR, SAME, closeness, kind_of_values
 from unweave.knowledge.model import Entity, Knowledge, Value
 from unweave.knowledge.records import from_records
 from unweave.learners.forest.training import Instance, reweighted
 from unweave.teachers.dictionaries.dictionary import Dictionary, drop_shared
 from unweave.teachers.knowledge.annotation import Kind, annotate
 from unweave.teachers.knowledge.seeds import find_seeds, frequent_seeds, paths_of, without_noisy
+from unweave.values.compare import NEAR, SAME, closeness
+from unweave.values.recognizers import kind_of_values
 from unweave.wrapper.wrapper import loads
 
 

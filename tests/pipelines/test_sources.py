@@ -13,8 +13,7 @@ from packing import PAGES, tarred, values, warc_gz, warc_records, zipped
 import unweave
 from unweave import limits
 from unweave.sources.pages import list_pages, read_pages
-from unweave.sources.refs import Failure
-from unweave.sources.sampling import sample_refs
+from unweave.sources.refs import Failure, sample_refs
 
 
 def json_lines():

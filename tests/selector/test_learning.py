@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 from shop import learn, page
 
 import unweave
-from unweave.page.search import Finder
+from unweave.page.finder.exact import Finder
 
 BOOK = '<h1>Sea Wind</h1><p class="price">$1,299.00</p><p class="quote">“It’s calm” – Ann</p>'
 TAGS = '<h1>Tea</h1><p><a class="tag">green</a> <a class="tag">loose</a> <a class="tag more">All tags</a></p>'

@@ -6,9 +6,9 @@ import pytest
 
 from unweave import Page
 from unweave.page.mention import mention_at
-from unweave.page.text import fold
 from unweave.studio.spots import Spot, mention_of, spot_of
 from unweave.studio.view import picture
+from unweave.values.text import fold
 
 PAGE = "pages/a.html"
 SOURCE = """<meta name="stock" content="In stock: 12">

@@ -5,7 +5,8 @@ from decimal import Decimal
 import pytest
 
 from unweave.errors import InputError
-from unweave.values.comparing import readings, same
+from unweave.values import compare
+from unweave.values.compare import readings
 from unweave.values.custom import recognizer
 from unweave.values.dates import Date
 from unweave.values.recognizers import KINDS, find, find_all, kind_of
@@ -85,7 +86,7 @@ def test_values_are_found_inside_prose():
     ],
 )
 def test_values_compare_across_spellings(one, other, kind, agree):
-    assert same(one, other, kind) is agree
+    assert any(compare.agree(a, b) for a in readings(one, kind) for b in readings(other, kind)) is agree
 
 
 def test_ambiguous_texts_have_two_readings_and_partial_dates_stay_partial():

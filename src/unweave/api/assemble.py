@@ -1,6 +1,5 @@
 """Making a wrapper of learned fields: what its pages and its values look like."""
 
-import random
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -8,6 +7,7 @@ from unweave.api.converting import add_conversions, declared_types
 from unweave.learners.landmarks import learn_templates
 from unweave.page.page import Page
 from unweave.page.responses import each_page
+from unweave.sampling import sampled
 from unweave.wrapper.field import Field
 from unweave.wrapper.wrapper import Wrapper
 
@@ -15,14 +15,7 @@ UNLABELLED_PAGES = 20
 
 
 def sample_pages(pages: Iterable[Any], count: int = UNLABELLED_PAGES) -> list[Page]:
-    """An even sample, the same every time, in flat memory."""
-    chooser, kept = random.Random(0), list[tuple[int, Page]]()
-    for number, page in enumerate(each_page(pages)):
-        if number < count:
-            kept.append((number, page))
-        elif (slot := chooser.randrange(number + 1)) < count:
-            kept[slot] = (number, page)
-    return [page for _, page in sorted(kept, key=lambda entry: entry[0])]
+    return sampled(each_page(pages), count)
 
 
 def assemble(fields: Sequence[Field], trusted: Sequence[Page], others: Sequence[Page] = ()) -> Wrapper:

@@ -19,7 +19,7 @@ from unweave.run.marks import MARKS, read_mark, write_mark
 from unweave.sinks.places import writing
 from unweave.sources.options import DEFAULTS, SourceOptions
 from unweave.sources.pages import list_pages
-from unweave.sources.sampling import sample_refs
+from unweave.sources.refs import sample_refs
 from unweave.wrapper.wrapper import Notice
 
 _EXAMPLES = tuple(f"examples.{suffix}" for suffix in ("jsonl", "json", "csv", "tsv", "xlsx"))

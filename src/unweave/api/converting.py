@@ -9,11 +9,11 @@ from msgspec.structs import replace
 from unweave.errors import InputError, LearningError
 from unweave.labels import FieldPath, Lesson
 from unweave.page.page import Page
-from unweave.page.text import fold, shorten
 from unweave.teachers.forms import TypedFact
 from unweave.values.conversion import Conversion, Type
 from unweave.values.fitting import Unsettled, fit_conversion, parse_type, reproduces
 from unweave.values.recognizers import find, kind_of
+from unweave.values.text import fold, shorten
 from unweave.values.wanted import Wanted
 from unweave.wrapper.field import Field, Match, first_matches
 from unweave.wrapper.wrapper import Notice

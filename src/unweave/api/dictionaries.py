@@ -5,18 +5,19 @@ from typing import Any
 
 from unweave.api.distant import Outcome, check_noisy_method, choose_pages, finish, learn_noisily, mentions_of
 from unweave.errors import InputError, LearningError
-from unweave.features.targets import targets
 from unweave.files import StrPath
-from unweave.knowledge.keys import key_of
-from unweave.knowledge.linking import Progress, shuffled
+from unweave.knowledge.linking import Progress
 from unweave.page.decoding import decode
 from unweave.page.page import Page
+from unweave.page.targets import targets
+from unweave.sampling import mixed_order
 from unweave.storage import suffix_of
 from unweave.teachers.dictionaries.annotation import teach_constants, teach_exactly, teach_softly
 from unweave.teachers.dictionaries.backing import Backing, backing_of, beyond_chance
 from unweave.teachers.dictionaries.dictionary import Dictionary, drop_shared
 from unweave.teachers.dictionaries.evidence import names_subject
 from unweave.teachers.dictionaries.site import Site
+from unweave.values.compare import key_of
 from unweave.values.recognizers import TEXT
 from unweave.wrapper.field import Field
 from unweave.wrapper.wrapper import Wrapper
@@ -77,7 +78,7 @@ def learn_dictionaries(
 
 def _is_backed(field: Field, backing: Backing, dictionary: Dictionary) -> bool:
     """Of texts, most look somewhat like any list's entries."""
-    if dictionary.kind != TEXT or backing.labelled or backing.matches > 0.5 or names_subject(field.name):
+    if dictionary.kind != TEXT or backing.captioned or backing.matches > 0.5 or names_subject(field.name):
         return True
     return float(field.about["confidence"]) >= _SURE_BY_LOOKS or 2 * backing.listed > backing.filled
 
@@ -122,7 +123,7 @@ def _cleaned(dictionaries: Mapping[str, Iterable[str]]) -> dict[str, Dictionary]
 
 def _sample(pages: Sequence[Page], dictionaries: Mapping[str, Dictionary], size: int) -> list[Page]:
     """Up to half are pages with a match that few others have, so that a short list teaches on a large site."""
-    order = shuffled(pages)
+    order = mixed_order(len(pages))
     holders: dict[str, list[int]] = {}
     short = [dictionary for dictionary in dictionaries.values() if len(dictionary.entries) < 10 * len(pages)]
     for number in order[:MOST_SEARCHED] if short and len(pages) > size else ():

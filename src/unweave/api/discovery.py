@@ -12,7 +12,7 @@ from unweave.errors import InputError, LearningError
 from unweave.learners.aligned import learn_field
 from unweave.page.mention import Mention
 from unweave.page.page import Page
-from unweave.page.text import fold, shorten, text_of
+from unweave.page.text import text_of
 from unweave.teachers.alignment.details import MOST_FIELDS
 from unweave.teachers.alignment.evidence import Evidence
 from unweave.teachers.alignment.forms import KEYWORDS, FormField, local_schema
@@ -22,7 +22,8 @@ from unweave.teachers.alignment.records import RecordList
 from unweave.teachers.alignment.schema import Schema
 from unweave.teachers.alignment.survey import Survey
 from unweave.teachers.alignment.table import MOST_UNITS_A_RECORD, Table, align
-from unweave.teachers.alignment.words import as_name, words_of
+from unweave.values.text import fold, shorten
+from unweave.values.words import as_name, words_of
 from unweave.wrapper.field import Field
 from unweave.wrapper.rows import Rows
 from unweave.wrapper.wrapper import Notice, Wrapper

@@ -17,9 +17,9 @@ from unweave.page.mention import Mention
 from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.responses import each_page
-from unweave.page.text import fold
 from unweave.teachers.dictionaries.evidence import names_subject
 from unweave.values.patterns import compile_pattern
+from unweave.values.text import fold
 from unweave.wrapper.field import Field, first_matches
 from unweave.wrapper.wrapper import Notice, Wrapper
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from unweave.page.page import Page
 from unweave.page.responses import each_page
-from unweave.page.text import fold
+from unweave.values.shape import shape_of
+from unweave.values.text import fold
 from unweave.wrapper.field import Field, Match, Rule, first_matches
-from unweave.wrapper.shape import shape_of
 from unweave.wrapper.wrapper import Wrapper
 
 

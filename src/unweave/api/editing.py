@@ -10,8 +10,7 @@ from msgspec.structs import replace
 
 from unweave.errors import InputError
 from unweave.labels import FieldPath
-from unweave.teachers.alignment.words import check_name
-from unweave.wrapper.field import Field, Rule
+from unweave.wrapper.field import Field, Rule, check_name
 from unweave.wrapper.wrapper import Wrapper
 
 Name = str | Sequence[str]

@@ -7,18 +7,19 @@ from decimal import Decimal
 from typing import Any
 
 from unweave.errors import InputError
+from unweave.page.finder.exact import Finder
+from unweave.page.finder.typed import mentions_meaning
 from unweave.page.page import Page
-from unweave.page.search import Finder
 from unweave.sources.tables import Row, Table
 from unweave.teachers.forms import as_text
-from unweave.teachers.typed import mentions_meaning
+from unweave.values.compare import means
 from unweave.values.conversion import NUMERIC
 from unweave.values.recognizers import find
-from unweave.values.wanted import means, wanted_value
+from unweave.values.shape import outline_of
+from unweave.values.wanted import wanted_value
 from unweave.wrapper.field import Field
 
 _DIGITS = re.compile(r"\d(?:[.,\s]\d{3}(?!\d)|\d)*")
-_LETTERS = re.compile(r"[^\W\d]+")
 _REFORMATTED = re.compile(r"(?P<plain>\d+\.0+|\d(\.\d+)?[Ee]\+\d\d)|\d{1,3}([,.]\d{3})+", re.ASCII)
 
 
@@ -56,7 +57,8 @@ def _spellings(cell: Any, page: Page, format: str | None) -> list[str]:
 
 
 def _shape(text: str) -> str:
-    return _LETTERS.sub("a", _DIGITS.sub("0", text))
+    """Whether a number has groups depends on its size, and not on how it was typed."""
+    return outline_of(_DIGITS.sub("0", text.lower()))
 
 
 def has_reformatted(table: Table) -> bool:

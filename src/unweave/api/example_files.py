@@ -12,7 +12,6 @@ from unweave.api.example_tables import records_from_lines
 from unweave.errors import InputError
 from unweave.files import StrPath
 from unweave.page.page import Page
-from unweave.page.text import shorten
 from unweave.sources.lists import PAGE_COLUMNS, locate, page_column
 from unweave.sources.members import find_members
 from unweave.sources.options import DEFAULTS, SourceOptions
@@ -21,6 +20,7 @@ from unweave.sources.refs import Failure, PageRef
 from unweave.sources.tables import Row, Table, read_table
 from unweave.storage import MEMBER, is_url
 from unweave.teachers.examples import Example
+from unweave.values.text import shorten
 from unweave.wrapper.field import Field, Record
 
 

@@ -11,8 +11,9 @@ import msgspec
 from unweave.api.example_cells import plain_value, respell, restore_digits
 from unweave.errors import InputError
 from unweave.page.page import Page
-from unweave.page.text import fold, text_of, tidy
+from unweave.page.text import text_of
 from unweave.sources.tables import Row, Table
+from unweave.values.text import fold, tidy
 from unweave.wrapper.field import Field, Record
 
 ROWS = "rows"

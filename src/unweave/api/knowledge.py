@@ -10,15 +10,15 @@ from unweave.api.dictionaries import learn_dictionaries, learn_from_dictionaries
 from unweave.api.distant import Outcome, check_noisy_method, choose_pages, finish, learn_noisily, mentions_of
 from unweave.api.methods import learner
 from unweave.errors import LearningError
-from unweave.knowledge.linking import Link, Progress, link_pages, shuffled
+from unweave.knowledge.linking import Link, Progress, link_pages
 from unweave.knowledge.loading import Source, list_classes, load_knowledge
-from unweave.knowledge.matching import NEAR, SAME, closeness
 from unweave.knowledge.model import NAME, Knowledge, Path
 from unweave.knowledge.naming import choose, field_names, short_names
 from unweave.knowledge.rows import is_listing, link_rows
 from unweave.knowledge.summary import ClassSummary, PropertySummary
 from unweave.page.mention import Mention
 from unweave.page.page import Page
+from unweave.sampling import mixed_order
 from unweave.teachers.dictionaries.backing import Backing, backing_of
 from unweave.teachers.dictionaries.dictionary import Dictionary
 from unweave.teachers.dictionaries.site import Site
@@ -26,6 +26,7 @@ from unweave.teachers.knowledge.lessons import ROWS, teach_pages, teach_rows
 from unweave.teachers.knowledge.seeds import Seed, borne_out, find_seeds, frequent_seeds, paths_of, without_noisy
 from unweave.teachers.knowledge.sightings import spellings_of
 from unweave.teachers.knowledge.soft import dictionary_of, teach_softly
+from unweave.values.compare import NEAR, SAME, closeness
 from unweave.values.recognizers import TEXT
 from unweave.wrapper.field import Field
 from unweave.wrapper.wrapper import Wrapper
@@ -131,7 +132,7 @@ def _subjects(
         )
     links = _of_one_type(links)
     linked = {link.page for link in links}
-    others = [pages[number].copy() for number in shuffled(pages) if pages[number] not in linked][:_OTHER_PAGES]
+    others = [pages[number].copy() for number in mixed_order(len(pages)) if pages[number] not in linked][:_OTHER_PAGES]
     return [Link(link.page.copy(), link.entity, link.confidence) for link in links], others
 
 
@@ -191,13 +192,13 @@ def _agreement(found: Mapping[Page, Sequence[Mention]], seed: Seed, links: Seque
 
 
 def _is_look_alike(scores: list[float], backing: Backing, dictionary: Dictionary, in_scale: bool) -> bool:
-    """Values that the knowledge does not bear out are taken only on the word of the page's label, or of their type."""
+    """Values that the knowledge does not bear out are taken only for their caption, or their type."""
     if dictionary.kind == TEXT or dictionary.tells_itself:
         borne = sum(score >= NEAR for score in scores) >= max(_AGREEING * len(scores), 1)
     else:  # of a page's many dates and amounts, one may well be near a known one
         agreeing = sum(1.0 if score >= SAME else 0.4 * (score >= NEAR) for score in scores)
         borne = agreeing >= max(2 * _AGREEING * len(scores), 1.5 if len(scores) > 1 else 1)
-    if borne or (backing.labelled and in_scale):
+    if borne or (backing.captioned and in_scale):
         return False
     if len(scores) >= _FEWEST_COMPARED:
         return True

@@ -10,9 +10,9 @@ from unweave.api.methods import check_method
 from unweave.errors import InputError, LearningError
 from unweave.limits import learning_clock
 from unweave.page.page import Page
-from unweave.page.text import shorten
 from unweave.teachers.recognizers import Reading, readings
 from unweave.values.custom import Spec, recognizer
+from unweave.values.text import shorten
 from unweave.wrapper.wrapper import Notice, Wrapper
 
 _CLOSE_RIVAL = 0.5

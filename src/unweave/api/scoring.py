@@ -6,9 +6,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from unweave.page.responses import as_page
-from unweave.page.text import fold
 from unweave.teachers.examples import Example, items_of
 from unweave.teachers.forms import as_text
+from unweave.values.text import fold
 from unweave.wrapper.field import Field
 from unweave.wrapper.wrapper import Wrapper
 

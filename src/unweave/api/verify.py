@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from unweave.labels import FieldPath, Lesson, RowPath
-from unweave.page.text import fold, shorten
+from unweave.values.text import fold, shorten
 from unweave.wrapper.field import Field, Match, first_matches
 
 

@@ -5,8 +5,8 @@ from typing import TYPE_CHECKING
 import click
 
 from unweave.cli.knowledge_options import class_option, language_option
-from unweave.page.text import shorten, tidy
 from unweave.printable import printable
+from unweave.values.text import shorten, tidy
 
 if TYPE_CHECKING:
     from unweave.knowledge.summary import ClassSummary, PropertySummary

@@ -12,13 +12,13 @@ from unweave.cli.present import say_notices
 from unweave.cli.report import say
 from unweave.errors import LearningError
 from unweave.page.page import Page
-from unweave.page.text import shorten
 from unweave.printable import printable
 from unweave.run.summary import counted
 from unweave.sinks.layout import columns_of
 from unweave.sinks.sink import TABLE, format_of, open_sink
 from unweave.sinks.text import FORMATS
 from unweave.sources.options import SourceOptions
+from unweave.values.text import shorten
 from unweave.wrapper.field import Field, Record
 from unweave.wrapper.wrapper import Wrapper
 

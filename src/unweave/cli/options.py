@@ -17,7 +17,7 @@ from unweave.sinks.places import check_folder
 from unweave.sinks.sink import FORMATS
 from unweave.sources.options import DEFAULTS, SourceOptions
 from unweave.sources.pages import fetched, list_pages
-from unweave.sources.refs import Failure, PageRef
+from unweave.sources.refs import Failure, PageRef, sample_refs
 from unweave.storage import suffix_of
 
 FAILURE_COLUMNS = (Column("_page"), Column("cause"), Column("detail"))
@@ -172,8 +172,6 @@ class Pages:
         self.tally = Tally()
         refs: Iterable[PageRef] = list_pages(self.sources, self.options)
         if self.sample is not None:
-            from unweave.sources.sampling import sample_refs
-
             refs = sample_refs(refs, self.sample)
         for ref in fetched(refs):
             self.tally.pages += 1

@@ -91,7 +91,7 @@ def _preview(wrapper: Wrapper, pages: Sequence[Page]) -> None:
 
 
 def _shortened(record: dict[str, object]) -> dict[str, object]:
-    from unweave.page.text import shorten
+    from unweave.values.text import shorten
 
     def short(value: object) -> object:
         if isinstance(value, dict):

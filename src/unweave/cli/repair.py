@@ -14,8 +14,8 @@ from unweave.cli.options import Pages, check_apart, source_options, wrapper_outp
 from unweave.cli.present import say_notices
 from unweave.cli.report import say
 from unweave.page.page import Page
-from unweave.page.text import shorten
 from unweave.sources.options import SourceOptions
+from unweave.values.text import shorten
 from unweave.wrapper.field import describe_rules
 from unweave.wrapper.wrapper import Wrapper, load
 

@@ -2,9 +2,9 @@
 
 from typing import NamedTuple
 
-from unweave.features.nodes import element_of, inherited
+from unweave.features.nodes import inherited
 from unweave.features.registry import feature
-from unweave.page.dom import Element, Scope
+from unweave.page.dom import Element, Scope, element_of
 from unweave.page.page import Page
 
 

@@ -3,13 +3,13 @@
 from collections.abc import Iterator
 from math import log2
 
-from unweave.features.nodes import memo
 from unweave.features.registry import Feature, catalogue
-from unweave.features.targets import Target
+from unweave.page.captions.wording import caption_key
 from unweave.page.dom import Scope
 from unweave.page.page import Page
 from unweave.page.passages import Passages
-from unweave.page.text import fold, label_key
+from unweave.page.targets import Target
+from unweave.values.text import fold, has_digits
 
 _CONTEXT = 24
 _LONGEST_REMEMBERED = 40
@@ -23,10 +23,10 @@ def gate_of(target: Target) -> str:
 
 
 def describe(page: Page, target: Target) -> frozenset[str]:
-    known: dict[Target, frozenset[str]] = memo(page, describe)
+    known: dict[Target, frozenset[str]] = page.memo(describe)
     if target not in known:
         passage = target.passage
-        own = [f"place={passage.place}", f"after={label_key(page.view(Passages).before(passage))[-_CONTEXT:]}"]
+        own = [f"place={passage.place}", f"after={caption_key(page.view(Passages).before(passage))[-_CONTEXT:]}"]
         known[target] = _of_node(page, passage.scope).union(own, _of_span(target))
     return known[target]
 
@@ -36,7 +36,7 @@ def _of_span(target: Target) -> Iterator[str]:
     left, right = fold(text[:start]), fold(text[end:])
     yield from (f"left={left[-1:]}", f"right={right[:1]}", f"prefix={left[-_CONTEXT:]}", f"suffix={right[:_CONTEXT]}")
     yield from (f"commas_before={left.count(',')}", f"commas_after={right.count(',')}")
-    yield from (f"size={int(log2(len(target.text) + 1))}", f"digits={any(map(str.isdigit, target.text))}")
+    yield from (f"size={int(log2(len(target.text) + 1))}", f"digits={has_digits(target.text)}")
     yield from (f"whole={target.whole}", f"joined={target.passage.joined}", f"hidden={target.passage.hidden}")
     yield f"initial={'A' if target.text[0].isupper() else 'a' if target.text[0].isalnum() else '.'}"
     yield f"final={'a' if target.text[-1].isalnum() else target.text[-1]}"
@@ -45,7 +45,7 @@ def _of_span(target: Target) -> Iterator[str]:
 
 
 def _of_node(page: Page, node: Scope) -> frozenset[str]:
-    known: dict[Scope, frozenset[str]] = memo(page, _of_node)
+    known: dict[Scope, frozenset[str]] = page.memo(_of_node)
     if node not in known:
         known[node] = frozenset(word for feature in page.view(_features) for word in _words(feature, page, node))
     return known[node]

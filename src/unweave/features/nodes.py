@@ -1,8 +1,7 @@
 """The nodes that can be described, their text, and what they inherit from the elements around them."""
 
-from collections import defaultdict
 from collections.abc import Callable, Iterator
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from unweave.page.dom import Element, Node, Run, Scope, Text, parent_of
 from unweave.page.page import Page
@@ -16,33 +15,19 @@ LINE = "#line"
 """What stands between two line breaks or blocks, inside an element that holds more."""
 
 
-def memo(page: Page, owner: object) -> dict[Any, Any]:
-    """A dict in which `owner` may keep results for as long as the page lives."""
-    return page.view(_memos)[owner]
-
-
-def _memos(page: Page) -> dict[object, dict[Any, Any]]:
-    return defaultdict(dict)
-
-
 def text(page: Page, node: Scope) -> str:
     """The node's visible text, with its line ends."""
-    known: dict[Scope, str] = memo(page, text)
+    known: dict[Scope, str] = page.memo(text)
     if node not in known:
         known[node] = lines_of(node)
     return known[node]
-
-
-def element_of(node: Scope) -> Element | None:
-    """The node itself, or the element that holds a run."""
-    return node if isinstance(node, Element) else parent_of(node)
 
 
 def inherited(
     page: Page, element: Element | None, step: Callable[[Inherited, Element], Inherited], start: Inherited
 ) -> Inherited:
     """`step` folded over the elements from the root down to this one, each of them once for the page."""
-    known: dict[Element, Inherited] = memo(page, step)
+    known: dict[Element, Inherited] = page.memo(step)
     waiting = []
     while element is not None and element not in known:
         waiting.append(element)

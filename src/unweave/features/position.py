@@ -3,10 +3,9 @@
 from collections import Counter
 from typing import NamedTuple
 
-from unweave.features.nodes import TEXT, element_of, inherited, is_text, memo
+from unweave.features.nodes import TEXT, inherited, is_text
 from unweave.features.registry import feature
-from unweave.page.dom import Element, Node, Scope, child_elements, parent_of
-from unweave.page.outline import first_node
+from unweave.page.dom import Element, Node, Scope, child_elements, element_of, first_node, parent_of
 from unweave.page.page import Page
 
 
@@ -74,7 +73,7 @@ def _add_level(levels: int, element: Element) -> int:
 
 
 def _place(page: Page, node: Scope) -> _Place:
-    known: dict[Node, _Place] = memo(page, _Place)
+    known: dict[Node, _Place] = page.memo(_Place)
     first, parent = first_node(node), parent_of(node)
     if first not in known and parent is not None:
         known.update(_places(parent))

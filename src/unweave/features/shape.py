@@ -7,10 +7,10 @@ from unweave.features.registry import feature
 from unweave.page.dom import Scope
 from unweave.page.page import Page
 from unweave.values.recognizers import kind_of
-from unweave.values.tokens import TOKEN
+from unweave.values.shape import outline_of
+from unweave.values.text import TOKEN
 
 _SAMPLE = 400  # the start of a long text shows its make-up well enough
-_OUTLINE_TOKENS = 8
 
 
 @feature("word", "shape")
@@ -22,14 +22,7 @@ def value_type(page: Page, node: Scope) -> str:
 @feature("word", "shape")
 def outline(page: Page, node: Scope) -> str | None:
     """The first tokens with `9` for a number, `A` for capitalized words and `a` for others: `$9.9`, `A9,9`."""
-    signs = ""
-    for token in TOKEN.findall(_sample(page, node)):
-        sign = "9" if token.isdigit() else "A" if token[0].isupper() else "a" if token.isalpha() else token
-        if not (sign.isalpha() and signs[-1:].isalpha()):
-            signs += sign
-        if len(signs) == _OUTLINE_TOKENS:
-            break
-    return signs or None
+    return outline_of(text(page, node)) or None
 
 
 @feature("word", "shape")

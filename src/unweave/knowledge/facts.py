@@ -7,13 +7,12 @@ from typing import Literal
 
 from unweave.knowledge.graph import local_name
 from unweave.knowledge.index import Index
-from unweave.knowledge.keys import key_of, keys_of
-from unweave.knowledge.matching import NEAR, SAME, closeness
 from unweave.knowledge.model import Entity, Knowledge, Path, Value
 from unweave.knowledge.naming import field_names
 from unweave.knowledge.properties import property_of
 from unweave.knowledge.records import cells_of, mint, name_column, predicate_of
 from unweave.knowledge.terms import term_for
+from unweave.values.compare import NEAR, SAME, closeness, key_of, keys_of
 from unweave.wrapper.field import Field, Record
 
 Status = Literal["new", "known", "conflicting"]

@@ -4,8 +4,8 @@ import re
 from collections import Counter, defaultdict
 from math import log
 
-from unweave.knowledge.keys import key_of, keys_of
 from unweave.knowledge.model import Entity, Knowledge
+from unweave.values.compare import key_of, keys_of
 
 _MOST_HOLDERS = 3  # a value that more entities share does not point at one
 _SHORTEST_CLUE = 5

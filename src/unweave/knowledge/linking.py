@@ -1,6 +1,5 @@
 """Which entity each page of a site is about."""
 
-import random
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
@@ -11,6 +10,7 @@ from unweave.knowledge.model import Entity, Knowledge
 from unweave.knowledge.topics import Topic, topics_of
 from unweave.page.dom import Scope
 from unweave.page.page import Page
+from unweave.sampling import mixed_order
 
 Progress = Callable[[str, int, int], None]
 """Called with a stage's name, the steps done and the steps in all."""
@@ -31,17 +31,12 @@ class Link:
     """The page's headline or its address gives the entity."""
 
 
-def shuffled(pages: Sequence[Page]) -> list[int]:
-    """The pages' numbers in an order that is mixed, and the same every time."""
-    return random.Random(0).sample(range(len(pages)), len(pages))
-
-
 def link_pages(
     pages: Sequence[Page], knowledge: Knowledge, enough: int | None = None, progress: Progress | None = None
 ) -> list[Link]:
     """A link for each page whose subject is known, in the pages' order. With `enough`, stops at about that many."""
     index, topics, convinced = knowledge.view(Index), dict[int, list[Topic]](), 0
-    for done, number in enumerate(shuffled(pages), 1):
+    for done, number in enumerate(mixed_order(len(pages)), 1):
         topics[number] = found = topics_of(pages[number].copy(), index)[:_RUNNERS_UP]
         convinced += any(topic.support > 0 and _convinces(topic) for topic in found)
         if progress:

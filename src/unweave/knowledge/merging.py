@@ -6,9 +6,9 @@ from dataclasses import replace
 
 from unweave.knowledge.facts import Fact
 from unweave.knowledge.graph import local_name
-from unweave.knowledge.keys import key_of
 from unweave.knowledge.model import Entity, Knowledge, Path, Value
 from unweave.knowledge.records import VOCABULARY
+from unweave.values.compare import key_of
 
 SURE_ENOUGH = 0.6
 """A fact of lower confidence is written out, but teaches no other site."""

@@ -4,9 +4,10 @@ from collections import Counter
 from functools import cached_property
 from statistics import mode, quantiles
 
-from unweave.knowledge.keys import key_of
-from unweave.knowledge.matching import amount_of, kind_of_values, meanings
 from unweave.knowledge.model import Knowledge, Path, Value
+from unweave.sampling import spread
+from unweave.values.compare import amount_of, key_of, meanings
+from unweave.values.recognizers import kind_of_values
 
 _MOSTLY_ONE = 0.92
 _SAMPLE = 500
@@ -87,7 +88,7 @@ class Property:
 
     @cached_property
     def _known_amounts(self) -> list[float]:
-        sample = self.texts[:: len(self.texts) // _SAMPLE + 1]
+        sample = spread(self.texts, _SAMPLE)
         return [found[0] for text in sample if (found := self._amounts(text))]
 
     @cached_property

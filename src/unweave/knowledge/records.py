@@ -13,7 +13,7 @@ import msgspec
 from unweave.errors import InputError
 from unweave.knowledge.model import Entity, Knowledge, Value
 from unweave.page.attributes import is_absolute
-from unweave.page.text import fold, tidy
+from unweave.values.text import fold, tidy
 
 VOCABULARY = "urn:unweave:property:"
 ENTITIES = "urn:unweave:entity:"

@@ -6,13 +6,14 @@ from itertools import islice
 from math import exp
 
 from unweave.knowledge.index import Index
-from unweave.knowledge.linking import Link, shuffled
+from unweave.knowledge.linking import Link
 from unweave.knowledge.model import Knowledge
 from unweave.knowledge.topics import Glance
 from unweave.page.dom import Element, Node, Run, Scope, ancestors, child_elements, parent_of
 from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.passages import Passage, Passages
+from unweave.sampling import mixed_order
 
 _MOST_PAGES = 200
 _LONGEST_RUN = 12
@@ -21,7 +22,7 @@ _LONGEST_RUN = 12
 def link_rows(pages: Sequence[Page], knowledge: Knowledge, enough: int) -> list[Link]:
     """The rows of the list that bears out most of the knowledge."""
     index, by_place = knowledge.view(Index), defaultdict[str, list[Link]](list)
-    for number in shuffled(pages)[:_MOST_PAGES]:
+    for number in mixed_order(len(pages))[:_MOST_PAGES]:
         page = pages[number].copy()
         for place, links in _rows_by_place(page, index).items():
             by_place[place] += links

@@ -15,7 +15,7 @@ from unweave.knowledge.graph import MOST_TRIPLES, TYPES, Graph, too_large
 from unweave.knowledge.model import Knowledge
 from unweave.knowledge.rdf import Blanks, add_triple
 from unweave.page.responses import without_login
-from unweave.page.text import shorten, tidy
+from unweave.values.text import shorten, tidy
 
 PAGE_ROWS = 10_000
 TIMEOUT_SECONDS = 60.0

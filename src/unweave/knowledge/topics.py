@@ -6,11 +6,11 @@ from dataclasses import dataclass, field
 from urllib.parse import unquote
 
 from unweave.knowledge.index import MOST_NAMESAKES, Index
-from unweave.knowledge.keys import key_of, keys_of
 from unweave.knowledge.model import Entity
 from unweave.page.page import Page
 from unweave.page.passages import Passage, Passages, parts_of
-from unweave.page.text import fold
+from unweave.values.compare import key_of, keys_of
+from unweave.values.text import fold
 
 _HEADLINES = {"title": 1.0, "h1": 1.0, "h2": 0.4}
 _WHOLE, _PART, _WORDS = 1.0, 0.8, 0.5

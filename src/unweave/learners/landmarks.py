@@ -11,6 +11,7 @@ from unweave.learners.selector.names import is_generated, is_layout
 from unweave.page.attributes import is_absolute
 from unweave.page.dom import Element, ancestors
 from unweave.page.page import Page
+from unweave.page.regions import CONTENT, MARGINS, in_margin
 from unweave.page.scanning import find_in_tags
 from unweave.wrapper.field import Field, Match, first_matches
 from unweave.wrapper.template import Template, is_refusal
@@ -20,8 +21,6 @@ Item = TypeVar("Item")
 _LANDMARKS = 8
 _CONSIDERED = 40
 _MOST_TEMPLATES = 8
-_MARGINS = 'nav,aside,footer,body > header,[role="navigation"],[role="banner"],[role="contentinfo"]'
-_CONTENT = 'article,main,[role="main"]'
 _ANY_PAGE_HAS = frozenset({"ld:WebSite", "ld:WebPage", "ld:Organization", "ld:BreadcrumbList", "ld:Person"})
 
 
@@ -87,10 +86,10 @@ def _steadiest(marks: list[str], sources: list[bytes], first: bytes) -> tuple[st
 def _marks_of(page: Page, matches: dict[str, list[Match]], several_pages: bool) -> _Marks:
     firsts = {name: _first_value(found) for name, found in matches.items() if found}
     elements = [match.mention.element for match in firsts.values()]
-    shown = [e for e in elements if e is not None and e.closest("body") and not e.closest(_MARGINS)]
-    box = next((box for element in shown if (box := element.closest(_CONTENT))), None)
+    shown = [e for e in elements if e is not None and e.closest("body") and not in_margin(e)]
+    box = next((box for element in shown if (box := element.closest(CONTENT))), None)
     box = box or page.root.select_one('main,[role="main"]') or page.root.select_one("article")
-    outside = {_name_mark(element) for margin in page.root.select(_MARGINS) for element in margin.iter_elements()}
+    outside = {_name_mark(element) for margin in page.root.select(MARGINS) for element in margin.iter_elements()}
     near = _mixed([element, *islice(_inside(ancestors(element), box), 3)] for element in shown)
     content = _present(page, (m for e in (*near, *_largest_parts(box)) if (m := _name_mark(e)) not in outside))
     frame = _present(page, _mixed([_own_addresses(page, several_pages), _frame_names(page, box)]))
@@ -145,7 +144,7 @@ def _own_addresses(page: Page, several_pages: bool) -> Iterator[str]:
 def _frame_names(page: Page, box: Element | None) -> Iterator[str]:
     around = set(ancestors(box)) if box else set()
     for element in page.root.select("body [id],body [class]")[:300]:
-        if element.closest(f"{_MARGINS},header") or element in around:
+        if element.closest(f"{MARGINS},header") or element in around:
             mark = _name_mark(element)
             yield mark if len(mark) > 14 else ""
 
@@ -154,7 +153,7 @@ def _is_telling(first: Match, matches: list[Match]) -> bool:
     element = first.mention.element
     if element is None:
         return not first.mention.path or str(first.mention.path[0]) not in _ANY_PAGE_HAS
-    if not element.closest("body") or element.closest(_MARGINS) or element.tag == "h1":
+    if not element.closest("body") or in_margin(element) or element.tag == "h1":
         return False
     return matches[0].cells is not None or element.tag != "p" or bool(element.attrs)
 

@@ -12,13 +12,14 @@ from unweave.page.dom import Element
 from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.passages import Passage, Passages, absolute_paths
-from unweave.page.text import fold, lines_of
+from unweave.page.text import lines_of
+from unweave.values.text import fold
 from unweave.wrapper.cut import Cut
 from unweave.wrapper.field import Field
 from unweave.wrapper.select import Select
 from unweave.wrapper.steps import XPath
 
-RUNS = 9
+_RERUNS = 9
 _SAMPLED = 0.7
 _VOTE = 0.5  # what the votes of all pages weigh, beside a dictionary score of at most 2
 _INDEX = re.compile(r"\[\d+\]")
@@ -89,10 +90,10 @@ def _reliable_winner(field: Field, ballots: list[_Ballot]) -> str:
     if winner is None:
         raise LearningError(f"No whole text on the pages is a known {field.name}, so the vote method has no votes.")
     chooser, size = random.Random(0), max(round(_SAMPLED * len(ballots)), 1)
-    runs = [_winner(chooser.sample(ballots, size)) for _ in range(RUNS)]
+    runs = [_winner(chooser.sample(ballots, size)) for _ in range(_RERUNS)]
     agreeing = sum(other is not None and _equivalent(winner, other, ballots) for other in runs)
-    if 2 * agreeing < RUNS:
-        raise LearningError(f"The vote for {field.name} is unreliable: {agreeing} of {RUNS} reshuffled runs agree.")
+    if 2 * agreeing < _RERUNS:
+        raise LearningError(f"The vote for {field.name} is unreliable: {agreeing} of {_RERUNS} reshuffled runs agree.")
     return winner
 
 

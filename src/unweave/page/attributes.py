@@ -3,7 +3,7 @@
 from urllib.parse import urljoin
 
 from unweave.page.dom import Element
-from unweave.page.text import tidy
+from unweave.values.text import tidy
 
 IMAGE_SOURCES = ("data-src", "data-lazy-src", "data-original", "src")
 URL_ATTRIBUTES = frozenset({"href", "action", "poster", "data-href", "data-url", *IMAGE_SOURCES})

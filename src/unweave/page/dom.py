@@ -2,26 +2,11 @@
 
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
+from itertools import takewhile
 
 from turbohtml import Document, Element, Node, SelectorSyntaxError, Text, XPath, parse, unescape
 
-__all__ = [
-    "Document",
-    "Element",
-    "Node",
-    "Run",
-    "Scope",
-    "Text",
-    "XPath",
-    "ancestors",
-    "check_css",
-    "child_elements",
-    "next_element",
-    "parent_of",
-    "parse",
-    "previous_element",
-    "unescape",
-]
+__all__ = ["Document", "Element", "Node", "Text", "XPath", "parse", "unescape"]
 
 
 class Run:
@@ -103,3 +88,38 @@ def check_css(*selectors: str) -> None:
             Element("p").matches(css)
         except SelectorSyntaxError as error:
             raise ValueError(str(error)) from None
+
+
+def element_of(node: Scope) -> Element | None:
+    """The node itself, or the element that holds a run."""
+    return node if isinstance(node, Element) else parent_of(node)
+
+
+def first_node(scope: Scope) -> Node:
+    return scope.nodes[0] if isinstance(scope, Run) else scope
+
+
+def common_ancestor(scopes: list[Scope]) -> Element | None:
+    """The smallest element that is, or holds, each of the scopes."""
+    first = scopes[0]
+    line = [*([first] if isinstance(first, Element) else []), *ancestors(first)]
+    heights, highest = {element: height for height, element in enumerate(line)}, 0
+    for scope in scopes[1:]:
+        element = scope if isinstance(scope, Element) else parent_of(scope)
+        while element is not None and element not in heights:
+            element = parent_of(element)
+        if element is None:
+            return None
+        highest = max(highest, heights[element])
+    return line[highest] if line else None
+
+
+def holds(scope: Scope, node: Node) -> bool:
+    line = {node, *ancestors(node)}
+    return not line.isdisjoint(scope.nodes) if isinstance(scope, Run) else scope in line
+
+
+def line_to(element: Element, scope: Scope) -> list[Element]:
+    """The element and its ancestors inside the scope, nearest first."""
+    top = scope.parent if isinstance(scope, Run) else scope
+    return [element, *takewhile(lambda parent: parent != top, ancestors(element))]

@@ -13,7 +13,8 @@ import msgspec
 
 from unweave.page.page import Page
 from unweave.page.scripts import Script, scripts, scripts_marked
-from unweave.page.text import plain_text, tidy
+from unweave.page.text import plain_text
+from unweave.values.text import tidy
 
 Path = tuple[str | int, ...]
 
@@ -106,7 +107,7 @@ def document(page: Page, name: str, number: int) -> Any:
     """One of the page's documents of this name, counted from 0; None if it has no more."""
     if name.startswith(LINKED):
         return page.view(LinkedData).thing(name[len(LINKED) :], number)
-    known = page.view(_script_documents)
+    known: dict[str, list[Any]] = page.memo(document)
     if name not in known:
         holding = b"json" if name == UNNAMED else name.lstrip("#").encode()
         search = scripts_marked if name == UNNAMED or name.startswith("#") else scripts
@@ -123,10 +124,6 @@ def documents(page: Page) -> Iterator[tuple[str, int, Any]]:
         while (data := document(page, name, number)) is not None:
             yield name, number, data
             number += 1
-
-
-def _script_documents(page: Page) -> dict[str, list[Any]]:
-    return {}
 
 
 def _named_scripts(found: Iterator[Script]) -> Iterator[tuple[str, bytes]]:

@@ -6,10 +6,11 @@ from functools import cached_property
 from itertools import accumulate
 
 from unweave.limits import check_learning_time
-from unweave.page.dom import Element, Node, Run, Scope, Text, ancestors, parent_of
+from unweave.page.dom import Element, Node, Run, Scope, Text, ancestors
 from unweave.page.mention import Mention
 from unweave.page.page import Page
-from unweave.page.text import CODE, HIDDEN, fold, lines_of
+from unweave.page.text import CODE, HIDDEN, lines_of
+from unweave.values.text import fold, folded_offsets, unfolded_span
 
 
 def document_order(page: Page) -> dict[Node, int]:
@@ -20,10 +21,6 @@ def document_order(page: Page) -> dict[Node, int]:
 def folded_title(page: Page) -> str:
     title = page.root.select_one("head > title")
     return fold(title.text) if title else ""
-
-
-def first_node(scope: Scope) -> Node:
-    return scope.nodes[0] if isinstance(scope, Run) else scope
 
 
 class Outline:
@@ -134,37 +131,9 @@ class Outline:
         return mention.node, mention.attribute, mention.path, mention.span
 
 
-class _FoldedLengths(dict[str, int]):
-    def __missing__(self, character: str) -> int:
-        length = self[character] = len(fold(character))
-        return length
-
-
-_folded_length = _FoldedLengths().__getitem__
-
-
-def folded_offsets(text: str) -> list[int]:
-    return [0, *accumulate(map(_folded_length, text))]
-
-
-def unfolded_span(offsets: list[int], start: int, end: int) -> tuple[int, int] | None:
-    """The characters that fold to this range; None if it starts or ends inside one."""
-    first, last = bisect_right(offsets, start) - 1, bisect_right(offsets, end - 1)
-    if last >= len(offsets) or offsets[first] != start or offsets[last] != end:
-        return None
-    return first, last
-
-
-def common_ancestor(scopes: list[Scope]) -> Element | None:
-    """The smallest element that is, or holds, each of the scopes."""
-    first = scopes[0]
-    line = [*([first] if isinstance(first, Element) else []), *ancestors(first)]
-    heights, highest = {element: height for height, element in enumerate(line)}, 0
-    for scope in scopes[1:]:
-        element = scope if isinstance(scope, Element) else parent_of(scope)
-        while element is not None and element not in heights:
-            element = parent_of(element)
-        if element is None:
-            return None
-        highest = max(highest, heights[element])
-    return line[highest] if line else None
+def anchor_node(page: Page, mention: Mention) -> Node | None:
+    """The node at which a mention starts: its element, or for a part of a text, the text node."""
+    if not mention.in_text or (isinstance(mention.node, Element) and mention.span is None):
+        return mention.element
+    outline = page.view(Outline)
+    return outline.texts[min(outline.piece_at(outline.range_of(mention)[0]), len(outline.texts) - 1)]

@@ -114,6 +114,11 @@ class Page:
             made = self._views[make] = make(self)
         return made
 
+    def memo(self, owner: object) -> dict[Any, Any]:
+        """A dict in which `owner` may keep results for as long as the page lives."""
+        kept: dict[Any, Any] = self._views.setdefault((Page.memo, owner), {})
+        return kept
+
     def copy(self) -> "Page":
         """The same page without its tree and views, which take many times the memory of its markup."""
         return _restore(self.markup, self.url, self.charset, self.name)

@@ -11,14 +11,14 @@ from unweave.page.dom import Element, Node, Run, Scope, Text, parent_of
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline
 from unweave.page.page import Page
-from unweave.page.text import BLOCKS, fold, lines_of, tidy
-from unweave.page.text import Span as Span
+from unweave.page.text import BLOCKS, lines_of
+from unweave.values.text import Span, fold, has_letters, tidy
 
 LONGEST_DIVIDED = 300
 """A longer text is prose, and its clauses are not values."""
 _MOST_JOINED = 8
 _DIGITS = re.compile(r"\d+")
-_SECTIONS = re.compile(r"[|·•;»›()\[\]]|:(?: |$)|(?:^| )[-–—/>](?: |$)")
+_SECTIONS = re.compile(r"[|·•;»›()\[\]]|:(?: |$)|：|(?:^| )[-–—/>](?: |$)")
 _ITEMS = re.compile(r",(?!\d\d\d)|/| & | and |(?:^| )by ")
 
 
@@ -90,9 +90,9 @@ class Passages:
         return self.texts[min(self.outline.piece_at(offset), len(self.texts) - 1)]
 
     def before(self, passage: Passage) -> str:
-        """The nearest earlier text that has a word in it: often the passage's label."""
+        """The nearest earlier text that has a word in it: often the passage's caption."""
         earlier = self.texts[max(passage.number - 3, 0) : passage.number]
-        return next((other.text for other in reversed(earlier) if any(map(str.isalpha, other.text))), "")
+        return next((other.text for other in reversed(earlier) if has_letters(other.text)), "")
 
     def _joined(self) -> Iterator[Passage]:
         holders = {self.outline.holder(a.start, b.end) for a, b in zip(self.texts, self.texts[1:]) if _inline(a, b)}
@@ -135,7 +135,7 @@ def _inline(first: Passage, second: Passage) -> bool:
 
 
 def core_of(text: str) -> Span:
-    """The text without the separators that join it to its label or its neighbours."""
+    """The text without the separators that join it to its caption or its neighbours."""
     start = len(text) - len(text.lstrip(":,;|·• ").removeprefix("- ").removeprefix("– "))
     end = len(text.rstrip(",;|·• "))
     return (start, end) if start < end else (0, len(text))

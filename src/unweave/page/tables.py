@@ -1,8 +1,9 @@
 """A table's cells by column, with rowspan and colspan expanded."""
 
+from unweave.page.captions.wording import caption_key
 from unweave.page.dom import Element, child_elements, parent_of
 from unweave.page.page import Page
-from unweave.page.text import label_key, text_of
+from unweave.page.text import text_of
 
 _WIDEST = 1000  # browsers cap colspan there; no real table is wider
 
@@ -14,14 +15,14 @@ class Grid:
             self._add([row for row in child_elements(section) if row.tag == "tr"])
         self._header_rows: set[Element] = set()
         self.header = self._header()
-        self._columns = {label_key(name): index for index, name in reversed(list(enumerate(self.header))) if name}
+        self._columns = {caption_key(name): index for index, name in reversed(list(enumerate(self.header))) if name}
 
     def cell(self, row: Element, column: int | str) -> Element | None:
         """The cell that covers this row in a column, given by position or by its header.
 
         Header rows have none, nor has a row that is one cell across the table.
         """
-        index = self._columns.get(label_key(column), -1) if isinstance(column, str) else column
+        index = self._columns.get(caption_key(column), -1) if isinstance(column, str) else column
         cells = self.cells.get(row, []) if row not in self._header_rows else []
         is_heading = len(cells) > 1 and cells[0] is cells[-1]
         return cells[index] if 0 <= index < len(cells) and not is_heading else None
@@ -67,14 +68,10 @@ def grid_of(page: Page, row: Element) -> Grid | None:
     table = row.closest("table")
     if table is None:
         return None
-    grids = page.view(_grids)
+    grids: dict[Element, Grid] = page.memo(grid_of)
     if table not in grids:
         grids[table] = Grid(table)
     return grids[table]
-
-
-def _grids(page: Page) -> dict[Element, Grid]:
-    return {}
 
 
 def _span(cell: Element, name: str) -> int:

@@ -1,11 +1,9 @@
 """Text as a person sees it."""
 
 from collections.abc import Mapping
-from unicodedata import normalize
 
 from unweave.page.dom import Element, Run, Scope, Text, parse, unescape
-
-Span = tuple[int, int]
+from unweave.values.text import tidy
 
 BLOCKS = frozenset(
     {
@@ -15,6 +13,7 @@ BLOCKS = frozenset(
         *("pre", "section", "select", "summary", "table", "tbody", "td", "tfoot", "th", "thead", "tr", "ul"),
     }
 )
+HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 CODE = "script,style,template,iframe,noembed,noframes"
 HIDDEN = (
     f"{CODE},noscript,rp,svg title,svg desc,[hidden],"
@@ -23,9 +22,6 @@ HIDDEN = (
 )
 _NOT_PLAIN = ",".join([HIDDEN, *sorted(BLOCKS)])
 _BREAK = "\0"  # the parser lets no NUL through, so it can mark line ends
-_INVISIBLE = "\u200b\ufeff\xad"
-_TYPOGRAPHY = {"'": "‘’‚′", '"': "“”„«»", "-": "‐‑‒–—−", "/": "⁄"}
-_PLAIN_FORMS = [(mark, plain) for plain, marks in _TYPOGRAPHY.items() for mark in marks]
 
 
 def text_of(scope: Scope, skip: str = "", joints: Mapping[str, str] | None = None) -> str:
@@ -83,16 +79,6 @@ def _collect(scope: Scope, left_out: set[Element], before: dict[Element, str], p
                 _collect(node, left_out, before, pieces)
 
 
-def tidy(text: str) -> str:
-    """Collapse white space, and drop the characters that take no room."""
-    if text.isprintable() and "  " not in text:  # of all white space, only the plain space counts as printable
-        return text.strip()
-    if not text.isascii():
-        for mark in _INVISIBLE:
-            text = text.replace(mark, "")
-    return " ".join(text.split())
-
-
 def plain_text(markup: str) -> str:
     """The lines that a piece of markup shows, such as a JSON string that holds tags or entities."""
     if "<" in markup and ">" in markup:
@@ -101,32 +87,8 @@ def plain_text(markup: str) -> str:
     return tidy(unescape(markup) if "&" in markup else markup)
 
 
-def fold(text: str) -> str:
-    """A key under which texts are equal whatever their spacing, quotes, dashes and letter case.
-
-    It works character by character, so the key of a whole is its parts' keys joined.
-    """
-    if text.isascii():
-        return "".join(text.lower().split())
-    text = normalize("NFKD", text).casefold()
-    for mark, plain in _PLAIN_FORMS:
-        text = text.replace(mark, plain)
-    for mark in _INVISIBLE:
-        text = text.replace(mark, "")
-    return "".join(text.split())
-
-
-def label_key(text: str) -> str:
-    """Labels are equal without their colon and plural: "Director:" and "Directors"."""
-    return fold(text).rstrip(":").removesuffix("(s)").removesuffix("s")
-
-
 def is_hidden(scope: Scope) -> bool:
     """Sites hide their whole body until scripts have run, so that does not count."""
     element = scope.parent if type(scope) is Run else scope
     hider = element.closest(HIDDEN) if type(element) is Element else None
     return hider is not None and hider.tag not in ("body", "html")
-
-
-def shorten(text: str, width: int = 80) -> str:
-    return text if len(text) <= width else text[: width - 1] + "…"

@@ -2,8 +2,8 @@
 
 from collections.abc import Iterator
 
-from unweave.page.text import shorten
 from unweave.run.tally import UNFIT, Tally
+from unweave.values.text import shorten
 
 
 def counted(count: int, noun: str) -> str:

@@ -5,8 +5,8 @@ from html import escape
 from itertools import islice
 from typing import Any
 
-from unweave.page.text import shorten
 from unweave.sinks.layout import Column, flatten
+from unweave.values.text import shorten
 from unweave.wrapper.field import Record
 
 SHOWN_LINES = 60

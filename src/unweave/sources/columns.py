@@ -7,12 +7,12 @@ import msgspec
 
 from unweave import limits
 from unweave.extras import require
-from unweave.page.text import shorten
 from unweave.sources.options import SourceOptions
 from unweave.sources.refs import Failure, Held, PageError, PageRef
 from unweave.sources.saved import HEAD_BYTES, starts_as_html
 from unweave.sources.unpacking import Allowance, damaged
 from unweave.storage import MEMBER, compression_of, is_url, unpacked
+from unweave.values.text import shorten
 
 _HTML_COLUMNS = ("html", "raw_html", "body", "content", "text", "source", "page")
 _URL_COLUMNS = ("_url", "url", "uri", "link")

@@ -1,5 +1,6 @@
 """References to pages, which are cheap to list and to send to a worker, and why one could not be read."""
 
+from collections.abc import Iterable, Iterator
 from typing import BinaryIO
 
 import msgspec
@@ -8,9 +9,12 @@ from unweave import limits
 from unweave.errors import InputError
 from unweave.page.page import Page
 from unweave.printable import printable
+from unweave.sampling import sampled
 from unweave.sources.options import SourceOptions
 
 _PIECE = 1 << 18
+
+_FAILURES_KEPT = 1000
 
 
 class PageError(InputError):
@@ -130,3 +134,18 @@ def read_limited(stream: BinaryIO) -> bytes:
         pieces.append(piece)
         check_size(size := size + len(piece))
     return b"".join(pieces)
+
+
+def sample_refs(refs: Iterable[PageRef], count: int) -> list[PageRef]:
+    """A sample in input order, after any failures that the listing itself met."""
+    failures: list[PageRef] = []
+
+    def listed() -> Iterator[PageRef]:
+        for ref in refs:
+            if not isinstance(ref, Failure):
+                yield ref
+            elif len(failures) < _FAILURES_KEPT:
+                failures.append(ref)
+
+    chosen = sampled(listed(), count)
+    return failures + chosen

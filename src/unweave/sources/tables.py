@@ -11,8 +11,8 @@ from unweave.errors import InputError
 from unweave.extras import require
 from unweave.files import StrPath
 from unweave.page.decoding import decode
-from unweave.page.text import tidy
 from unweave.storage import compression_of, open_binary, suffix_of, unpacked
+from unweave.values.text import tidy
 
 TABLE_BYTES = 500 * limits.MEGABYTE
 SHEET_SUFFIXES = (".xlsx", ".xlsm", ".xls", ".ods")

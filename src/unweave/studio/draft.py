@@ -7,8 +7,8 @@ from msgspec.structs import replace
 
 from unweave.errors import InputError
 from unweave.labels import FieldPath
-from unweave.page.text import tidy
 from unweave.studio.labelling import Labelling
+from unweave.values.text import tidy
 from unweave.wrapper.field import Stored
 
 LONGEST_NAME = 80

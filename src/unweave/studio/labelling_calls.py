@@ -6,8 +6,8 @@ from typing import Any
 from unweave.api.doubt import rank_pages
 from unweave.api.methods import METHODS
 from unweave.errors import InputError
-from unweave.learners.selector.samples import spread
 from unweave.page.page import Page
+from unweave.sampling import spread
 from unweave.studio import suggestions as offers
 from unweave.studio import view
 from unweave.studio.changes import Edit, Redo, Undo

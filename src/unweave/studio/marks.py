@@ -6,14 +6,14 @@ from typing import Literal
 
 from unweave.errors import InputError
 from unweave.labels import FieldPath, RowPath
+from unweave.page.finder.exact import Finder
 from unweave.page.mention import Mention, mention_at
 from unweave.page.outline import Outline
 from unweave.page.page import Page
-from unweave.page.search import Finder
-from unweave.page.text import fold
 from unweave.studio.labelling import Cell, Labelling
 from unweave.studio.spots import position
 from unweave.studio.tracing import trace_matches
+from unweave.values.text import fold
 from unweave.wrapper.field import Match
 from unweave.wrapper.wrapper import Wrapper
 

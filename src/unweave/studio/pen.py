@@ -2,18 +2,19 @@
 
 from unweave.errors import InputError
 from unweave.labels import FieldPath
-from unweave.learners.selector.samples import spread
 from unweave.page.attributes import is_absolute
+from unweave.page.finder.exact import Finder
+from unweave.page.finder.fuzzy import nearest
 from unweave.page.mention import Mention, mention_at
 from unweave.page.outline import Outline
 from unweave.page.page import Page
-from unweave.page.search import Finder
-from unweave.page.text import fold, shorten
+from unweave.sampling import spread
 from unweave.studio.draft import Slot
 from unweave.studio.labelling import Cell, Labelling, Row, as_list, cells_in
 from unweave.studio.marks import Mark, Matches, marks_of, predictions
 from unweave.studio.rows import KnownRow, known_rows, row_for
 from unweave.studio.spots import position
+from unweave.values.text import fold, shorten
 from unweave.wrapper.field import Match
 
 ACCEPTED_ITEMS = 30
@@ -41,8 +42,8 @@ class Pen:
         finder = self.page.view(Finder)
         found = finder.find(text)
         if not found:
-            nearest = finder.nearest(text)
-            hint = f' The nearest text is "{shorten(nearest.text)}".' if nearest else ""
+            near = nearest(self.page, text)
+            hint = f' The nearest text is "{shorten(near.text)}".' if near else ""
             raise InputError(f'"{shorten(text)}" is not on this page.{hint}')
         if slot.many or len(slot.path) > 1:
             self.pick(slot, found[0])

@@ -9,8 +9,8 @@ from typing import Any
 from unweave.api.facts import Fact
 from unweave.errors import UnweaveError
 from unweave.page.page import Page
-from unweave.page.text import fold
 from unweave.studio.library import Library
+from unweave.values.text import fold
 from unweave.wrapper.field import Record
 from unweave.wrapper.health import Monitor, Report
 from unweave.wrapper.wrapper import Wrapper

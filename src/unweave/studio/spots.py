@@ -6,13 +6,14 @@ import msgspec
 
 from unweave.errors import InputError
 from unweave.page.attributes import URL_ATTRIBUTES, attribute_of, resolve
-from unweave.page.dom import Element, Node, Text
+from unweave.page.dom import Element, Node, Text, first_node
+from unweave.page.finder.exact import Finder
 from unweave.page.mention import Mention
-from unweave.page.outline import Outline, document_order, first_node, folded_offsets
+from unweave.page.outline import Outline, document_order
 from unweave.page.page import Page
-from unweave.page.search import Finder
-from unweave.page.text import HIDDEN, fold, text_of
+from unweave.page.text import HIDDEN, text_of
 from unweave.studio.tracing import trace_selection
+from unweave.values.text import fold, folded_offsets
 
 
 class Spot(msgspec.Struct, omit_defaults=True, forbid_unknown_fields=True):

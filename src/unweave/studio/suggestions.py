@@ -5,17 +5,21 @@ from collections.abc import Collection, Iterator
 from itertools import count, islice
 from typing import Any
 
-from unweave.features import labels
 from unweave.labels import FieldPath
+from unweave.page.captions.headers import header_over
+from unweave.page.captions.siblings import caption_of, words_before
+from unweave.page.captions.wording import is_caption, words_leading_to
 from unweave.page.dom import Element, ancestors
 from unweave.page.mention import Mention, whole_text
 from unweave.page.outline import Outline
 from unweave.page.page import Page
-from unweave.page.text import fold
 from unweave.studio.marks import Matches
 from unweave.studio.rows import is_among
 from unweave.studio.spots import spot_of
+from unweave.teachers.alignment.vocabulary import LAYOUT_WORDS
 from unweave.values.recognizers import KINDS, TEXT, find_all, kind_of
+from unweave.values.text import fold
+from unweave.values.words import as_name
 
 MOST_SUGGESTIONS = 500
 FIRST_ROWS = "items"
@@ -25,11 +29,6 @@ _KINDS = tuple(kind for kind in KINDS if kind not in ("number", "postal_code"))
 _KIND_NAMES = {"money": "price", "url": "link"}
 _ATTRIBUTE_NAMES = {"href": "link", "src": "image"}
 _PLAIN_CLASS = re.compile(r"(?:[a-z]+[-_]+)*([a-z]{3,14})")
-_LAYOUT_WORDS = {
-    *("active", "block", "bold", "col", "container", "content", "inner", "item", "large", "left", "link", "right"),
-    *("row", "small", "text", "url", "value", "wrapper"),
-}
-_LONGEST_LABEL_WORDS = 3
 
 
 def suggestions(page: Page) -> list[dict[str, Any]]:
@@ -56,7 +55,7 @@ def rows_for(page: Page, mention: Mention, matches: Matches) -> FieldPath:
     for name, rows in tables.items():
         if is_among(page, rows, mention):
             return (name,)
-    if (matches and not tables) or mention.element is None or _label_of(page, mention):
+    if (matches and not tables) or mention.element is None or _caption_of(page, mention):
         return ()
     own = _descent(mention.element)
     alike = [other for other in page.root.select(own[0]) if _descent(other) == own] if own[0].isalnum() else []
@@ -67,20 +66,20 @@ def _descent(element: Element) -> list[str]:
     return [element.tag, element.attr("class") or "", *(outer.tag for outer in ancestors(element))]
 
 
-def _label_of(page: Page, mention: Mention) -> str:
-    """The words just before a value, if they look like its label."""
+def _caption_of(page: Page, mention: Mention) -> str:
+    """The words just before a value, if they look like its caption."""
     element = mention.element
     if element is None or not mention.in_text:
         return ""
-    before = whole_text(page, mention)[: mention.span[0]] if mention.span else labels.text_before(page, element)
-    before = re.split(r"[\n|·•]", (before or "").rstrip())[-1]
+    before = whole_text(page, mention)[: mention.span[0]] if mention.span else words_before(page, element)
+    before = words_leading_to(before or "")
     cell = element.closest("td, dd")
-    heads_cell = cell is not None and fold(labels.label(page, cell) or "") == fold(before)
-    return before if before.endswith(":") or heads_cell else ""
+    heads_cell = cell is not None and fold(caption_of(page, cell) or "") == fold(before)
+    return before if is_caption(before) or heads_cell else ""
 
 
 def name_for(page: Page, mention: Mention, taken: Collection[str]) -> str:
-    words = next(filter(None, map(_as_name, _name_ideas(page, mention))))
+    words = next(filter(None, map(as_name, _name_ideas(page, mention))))
     return next(name for number in count(1) if (name := f"{words}_{number}" if number > 1 else words) not in taken)
 
 
@@ -92,17 +91,12 @@ def _name_ideas(page: Page, mention: Mention) -> Iterator[str]:
         yield (element.attr("property") or element.attr("name") or "").rpartition(":")[2]
         yield _ATTRIBUTE_NAMES.get(mention.attribute, mention.attribute.removeprefix("data-"))
     elif element is not None:
-        yield _label_of(page, mention)
-        yield labels.column(page, element) or ""
+        yield _caption_of(page, mention)
+        yield header_over(page, element)
         yield "title" if element.closest("h1, h2, h3, h4") is not None else element.attr("itemprop") or ""
     if (kind := kind_of(mention.text)) not in (TEXT, "number"):
         yield _KIND_NAMES.get(kind, kind)
     for holder in [element, *islice(ancestors(element), 1)] if element is not None else ():
         plain = filter(None, map(_PLAIN_CLASS.fullmatch, (holder.attr("class") or "").split()[:2]))
-        yield from (name[1] for name in plain if name[1] not in _LAYOUT_WORDS)
+        yield from (name[1] for name in plain if name[1] not in LAYOUT_WORDS)
     yield "value"
-
-
-def _as_name(text: str) -> str:
-    words = re.findall(r"[^\W_]+", text.lower())
-    return "_".join(words) if len(words) <= _LONGEST_LABEL_WORDS and not "".join(words).isdigit() else ""

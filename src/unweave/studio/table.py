@@ -12,12 +12,12 @@ import msgspec
 
 from unweave.api.facts import Fact
 from unweave.labels import FieldPath, RowPath
-from unweave.page.text import fold
 from unweave.studio.labelling import as_list
 from unweave.studio.sheet import Entry, Sheet
-from unweave.values.comparing import readings
+from unweave.values.compare import readings
 from unweave.values.dates import Date
 from unweave.values.recognizers import kind_of
+from unweave.values.text import fold
 from unweave.wrapper.field import Record
 
 Origin = Literal["labels", "knowledge"]

@@ -8,11 +8,12 @@ from collections.abc import Sequence
 
 from unweave.page.attributes import attribute_of, is_absolute
 from unweave.page.dom import Element
+from unweave.page.finder.exact import Finder
 from unweave.page.mention import Mention, whole_text
 from unweave.page.outline import Outline
 from unweave.page.page import Page
-from unweave.page.search import Finder
-from unweave.page.text import fold, plain_text
+from unweave.page.text import plain_text
+from unweave.values.text import fold
 
 _STAND_IN = "907152836449"  # digits, so that JSON stays JSON when it replaces a number
 _FIRST_MARKER, _MARKERS = 0x100000, 0xFFF0  # a private-use plane

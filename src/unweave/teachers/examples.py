@@ -9,10 +9,10 @@ from unweave.errors import InputError, LearningError
 from unweave.labels import FieldPath, Label, Lesson, RowPath
 from unweave.page.mention import Mention, mention_at
 from unweave.page.responses import as_page
-from unweave.page.text import fold
 from unweave.teachers.forms import Form, Missing, TypedFact, form_of, weight_of
 from unweave.teachers.nearby import COMMON, RARE, Crowd
 from unweave.values.conversion import Conversion
+from unweave.values.text import fold
 from unweave.values.wanted import Wanted
 from unweave.wrapper.field import Field, Record
 

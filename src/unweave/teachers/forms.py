@@ -7,15 +7,18 @@ from typing import Any, NamedTuple
 from msgspec.structs import replace
 
 from unweave.page.attributes import URL_ATTRIBUTES, is_absolute, resolve
+from unweave.page.finder.exact import Finder
+from unweave.page.finder.fuzzy import nearest
+from unweave.page.finder.source import SourceIndex
+from unweave.page.finder.typed import mentions_converting_to, mentions_meaning
 from unweave.page.mention import Mention
-from unweave.page.occurrences import SourceIndex
 from unweave.page.page import Page
-from unweave.page.search import Finder
-from unweave.page.text import fold, shorten, text_of, tidy
-from unweave.teachers.typed import mentions_converting_to, mentions_meaning
+from unweave.page.text import text_of
+from unweave.values.compare import means
 from unweave.values.conversion import DATED, NUMERIC, Conversion
 from unweave.values.recognizers import kind_of
-from unweave.values.wanted import Wanted, means, wanted_value
+from unweave.values.text import fold, shorten, tidy
+from unweave.values.wanted import Wanted, wanted_value
 from unweave.wrapper.delimiters import read
 
 _OTHER_CASE = 0.5
@@ -132,8 +135,8 @@ def weight_of(mention: Mention, value: Any) -> float:
 def _not_there(page: Page, value: Any) -> str:
     wanted = wanted_value(value)
     text = str(wanted.value) if wanted and not wanted.is_number else as_text(value)
-    nearest = page.view(Finder).nearest(text)
-    hint = f'The nearest text there is "{shorten(nearest.text)}" (in {nearest.describe()}). ' if nearest else ""
+    near = nearest(page, text)
+    hint = f'The nearest text there is "{shorten(near.text)}" (in {near.describe()}). ' if near else ""
     if (wanted and wanted.is_number and len(text) > _SPREADSHEET_DIGITS) or "E+" in text:
         hint += "If a spreadsheet made a number of a code, format the column as text and enter the code again. "
     elif isinstance(value, str) and kind_of(value) == "date" and not wanted:

@@ -5,22 +5,23 @@ from collections.abc import Container, Iterator
 from math import log2
 from typing import Any
 
-from unweave.features.labels import heading, label, own_label, text_before
+from unweave.features.captions import heading, label, own_label, text_before
 from unweave.features.nodes import text_nodes
 from unweave.page.dom import Element, Scope, ancestors, parent_of
+from unweave.page.finder.exact import Finder
 from unweave.page.mention import Mention
 from unweave.page.outline import folded_title
 from unweave.page.page import Page
-from unweave.page.search import Finder
-from unweave.page.text import fold, lines_of, text_of
-from unweave.page.words import field_words, words_of
+from unweave.page.regions import in_margin
+from unweave.page.text import lines_of, text_of
 from unweave.values.recognizers import kind_of
+from unweave.values.shape import shape_of
+from unweave.values.text import fold
+from unweave.values.words import field_stems, stems_of
 from unweave.wrapper.field import Field
 from unweave.wrapper.profile import Profile, fingerprint
-from unweave.wrapper.shape import shape_of
 
 _CONVINCING = 2.0
-_MARGINS = "nav,aside,footer"
 _QUOTED = re.compile(r'reads "([^"]+)"|after "([^"]+)"|under "([^"]+)"')
 
 
@@ -30,8 +31,8 @@ class Hunch:
     def __init__(self, field: Field, old_rule: str) -> None:
         self.field, self.profile = field, field.profile or Profile()
         labels = " ".join(text for found in _QUOTED.findall(old_rule) for text in found)
-        self._own_words = words_of(field.name) | {word for word in words_of(labels) if len(word) > 2}
-        self._words = field_words(field.name) | self._own_words
+        self._own_words = stems_of(field.name) | {word for word in stems_of(labels) if len(word) > 2}
+        self._words = field_stems(field.name) | self._own_words
 
     def mentions(self, page: Page, row: Scope | None, taken: Container[Mention]) -> list[Mention]:
         """The likeliest value on the page or in the row, or for a list its items; none if nothing convinces."""
@@ -51,7 +52,7 @@ class Hunch:
         """How much a text is like the field's values; None if it cannot be one."""
         profile, convert = self.profile, self.field.convert
         value = convert.apply(text) if convert else text
-        if value is None or not text or (words_of(text) and words_of(text) <= self._words):
+        if value is None or not text or (stems_of(text) and stems_of(text) <= self._words):
             return None
         if fingerprint(value) in profile.checksums:
             # A known value may be the page's own, or another page's in a box of suggestions.
@@ -67,7 +68,7 @@ class Hunch:
         return 1.0 - 0.4 * apart + 0.5 * (kind != "text")
 
     def _named(self, name: str | None, weight: float) -> float:
-        words = words_of(name or "")
+        words = stems_of(name or "")
         if not words & self._words:
             return 0.0
         return weight * (1.0 if words & self._own_words else 0.8) * (1.0 if len(words) <= 3 else 0.7)
@@ -76,7 +77,7 @@ class Hunch:
         """Each possible value, how well it is named, and what it shares with the other items of its list."""
         for node in text_nodes(page, row):
             element = node if isinstance(node, Element) else parent_of(node)
-            if element is not None and not element.closest(_MARGINS):
+            if element is not None and not in_margin(element):
                 yield self._shown(page, node, element)
         finder = page.view(Finder)
         for mention in finder.json.mentions if row is None else ():

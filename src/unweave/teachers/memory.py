@@ -3,11 +3,12 @@
 from collections.abc import Mapping
 from typing import Any
 
+from unweave.page.finder.exact import Finder
+from unweave.page.finder.fuzzy import nearest
 from unweave.page.page import Page
-from unweave.page.search import Finder
-from unweave.page.text import fold
 from unweave.teachers.examples import items_of
 from unweave.teachers.forms import Form, Missing, as_text
+from unweave.values.text import fold
 from unweave.wrapper.field import Field
 
 _EDITED = 80  # how alike a text must be, in percent, to pass for a known value after an edit
@@ -45,8 +46,8 @@ def _on_page(page: Page, field: Field, value: Any, lenient: bool) -> Any:
         return value
     if finder.find(text):
         return value
-    if lenient and len(text) >= _SHORTEST_EDITED and (nearest := finder.nearest(text, _EDITED)):
-        return nearest.text if fold(nearest.text) else None
+    if lenient and len(text) >= _SHORTEST_EDITED and (near := nearest(page, text, _EDITED)):
+        return near.text if fold(near.text) else None
     return None
 
 

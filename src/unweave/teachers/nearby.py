@@ -3,8 +3,9 @@
 from bisect import bisect_left
 from collections.abc import Sequence
 
+from unweave.page.dom import first_node
 from unweave.page.mention import Mention
-from unweave.page.outline import document_order, first_node
+from unweave.page.outline import document_order
 from unweave.page.page import Page
 
 COMMON = 200

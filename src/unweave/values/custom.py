@@ -7,7 +7,8 @@ from pathlib import Path
 
 from unweave.errors import InputError
 from unweave.values.patterns import compile_pattern
-from unweave.values.recognizers import KINDS, RECOGNIZERS, Recognizer, Span
+from unweave.values.recognizers import KINDS, RECOGNIZERS, Recognizer
+from unweave.values.text import Span
 
 ENTRY_POINTS = "unweave.recognizers"
 WORD_LIST_BYTES = 20_000_000

@@ -1,10 +1,12 @@
 """Recognizers find values of a kind in a text. Every pattern here is bounded, so time is linear in the text."""
 
 import re
-from collections.abc import Callable, Iterable
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
+from unweave.sampling import spread
 from unweave.values import identifiers
 from unweave.values.dates import TIME, find_dates, time_of
 from unweave.values.measures import find_measures, shorthand
@@ -20,12 +22,16 @@ from unweave.values.numbers import (
     UNSIGNED,
     number_readings,
 )
+from unweave.values.text import Span
 
-Span = tuple[int, int]
 Recognizer = Callable[[str], Iterable[Span]]
 """Given a text, the start and end of each value in it."""
 
 TEXT = "text"
+AMOUNTS = ("measure", "money", "percentage", "number")
+LONGEST_TYPED = 80
+"""A longer text is more than one value with its caption."""
+_SAMPLE = 300
 _LONGEST_VALUE = 2100
 _LONGEST_BUT_ADDRESSES = 60
 
@@ -146,3 +152,32 @@ def _is_date(text: str) -> bool:
     ends = end == len(text) or bool(joint and TIME.match(text, joint.end()))
     weekday = _WEEKDAY.match(text)
     return ends and start in (0, weekday and weekday.end())
+
+
+def is_year(text: str) -> bool:
+    return len(text) == 4 and text.isdecimal() and "1000" <= text <= "2199"
+
+
+def kind_of_values(texts: Sequence[str]) -> str:
+    """The kind that most of a property's values have, though they are noisy."""
+    sample = spread(texts, _SAMPLE)
+    kinds = Counter(map(_loose_kind, sample))
+    digits_only = [text for text in sample if text.isdecimal()]
+    if kinds["date"] > 0.1 * len(sample):
+        kinds["date"] += sum(map(is_year, digits_only))
+        kinds["number"] -= sum(map(is_year, digits_only))
+    for kind in ("isbn", "phone", "measure", "money", "postal_code"):
+        if kinds[kind] > 0.2 * len(sample):  # the others have lost their unit, sign or grouping
+            kinds[kind] += kinds.pop("number", 0)
+    kind, count = kinds.most_common(1)[0] if kinds else (TEXT, 0)
+    is_code = kind == "number" and any(len(text) > 9 or (len(text) > 1 and text[0] == "0") for text in digits_only)
+    return kind if count >= 0.5 * len(sample) and not is_code else TEXT
+
+
+def _loose_kind(text: str) -> str:
+    """Also the kind of a value that comes with its label or a remark: "Phone: 555 0100 (office)"."""
+    if (kind := kind_of(text)) != TEXT or len(text) > LONGEST_TYPED:
+        return kind
+    bare = text.rpartition(": ")[2].partition(" (")[0]
+    found = max(find_all(bare), key=lambda found: len(found.text), default=None)
+    return found.kind if found and len(found.text) >= 0.7 * len(bare) else TEXT

@@ -7,9 +7,8 @@ from typing import Any, Literal
 
 from unweave.features import LINE, RELATIONS, TEXT, Value, feature_named, follow, nodes_among
 from unweave.features.registry import TYPES
-from unweave.page.dom import Run, Scope, ancestors, check_css
+from unweave.page.dom import Run, Scope, ancestors, check_css, first_node
 from unweave.page.mention import Mention
-from unweave.page.outline import first_node
 from unweave.page.page import Page
 from unweave.page.text import is_hidden
 from unweave.wrapper.cut import quoted

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from typing import Literal
 
-from unweave.page.text import Span as Span
 from unweave.values.patterns import compile_pattern
+from unweave.values.text import Span
 from unweave.wrapper.field import Stored
 
 

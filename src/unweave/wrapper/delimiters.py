@@ -7,10 +7,11 @@ from typing import Any, ClassVar, NamedTuple
 
 from unweave.page.attributes import is_absolute, resolve
 from unweave.page.dom import unescape
+from unweave.page.finder.source import CLOSED_ENTITY
 from unweave.page.mention import Mention
-from unweave.page.occurrences import CLOSED_ENTITY
 from unweave.page.page import Page
-from unweave.page.text import plain_text, tidy
+from unweave.page.text import plain_text
+from unweave.values.text import Span, tidy
 from unweave.wrapper.cut import quoted
 from unweave.wrapper.field import Field, Match, Stored
 
@@ -18,8 +19,6 @@ MOST_STRINGS = 1000
 COLUMN_GAP = "  "
 _PADDING = re.compile(r"[ \t]*")
 _TABLE_TAG = re.compile(r"</?t[dhr](?=[\s>])", re.IGNORECASE)
-
-Span = tuple[int, int]
 
 
 class Value(Stored, frozen=True, tag_field="part", tag="value"):

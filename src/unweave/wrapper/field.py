@@ -82,3 +82,9 @@ def first_matches(rules: Sequence[Rule], page: Page, scope: Any, field: Field) -
 
 def describe_rules(rules: Sequence[Rule]) -> str:
     return "; or else ".join(rule.describe() for rule in rules) or "nothing"
+
+
+def check_name(name: str) -> None:
+    """Names with an underscore first are kept for `_page` and its like."""
+    if not name.strip() or name.startswith("_") or not name.isprintable():
+        raise ValueError(f"{name!r} cannot name a field. Use printable text that does not start with an underscore")

@@ -3,10 +3,10 @@
 from typing import Any
 
 from unweave.features.mentions import describe, gate_of
-from unweave.features.targets import Target, targets_within
 from unweave.page.page import Page
-from unweave.page.text import fold
+from unweave.page.targets import Target, targets_within
 from unweave.values.recognizers import KINDS, TEXT
+from unweave.values.text import fold
 from unweave.wrapper.field import Field, Match, Stored
 
 

@@ -7,7 +7,8 @@ from zlib import crc32
 
 import msgspec
 
-from unweave.wrapper.shape import shape_of
+from unweave.sampling import spread
+from unweave.values.shape import shape_of
 
 _FINGERPRINTS = 24
 _SIGNS = frozenset("()[]|:;,-–/>»•·*#")
@@ -75,7 +76,7 @@ def profile_of(values: Sequence[Any], many: bool, rows: bool, sampled: int) -> P
     items = [item for value in values for item in value] if many else [v for v in values if v is not None]
     if rows or not items:
         return Profile(len(values), filled, len(items))
-    texts = [str(item) for item in items[:: 1 + len(items) // (sampled + 1)]]
+    texts = [str(item) for item in spread(items, sampled)]
     lengths = list(map(len, texts))
     lowest = sorted(map(crc32, map(str.encode, map(str, set(items)))))[:_FINGERPRINTS]
     return Profile(

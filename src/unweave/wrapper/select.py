@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from typing import Any
 
 from unweave.page.attributes import attribute_of, is_absolute, resolve
-from unweave.page.dom import Element, Scope, check_css
+from unweave.page.dom import Element, Scope, check_css, first_node
 from unweave.page.mention import Mention
-from unweave.page.outline import document_order, first_node
+from unweave.page.outline import document_order
 from unweave.page.page import Page
 from unweave.page.text import is_hidden, lines_of, preformatted_lines_of
 from unweave.wrapper.cut import Cut, quoted
 from unweave.wrapper.field import Field, Match, Rule, Stored
-from unweave.wrapper.steps import Steps, describe_steps, label_parts, locate
+from unweave.wrapper.steps import Steps, caption_parts, describe_steps, locate
 
 
 class Reader(Stored, frozen=True, kw_only=True):
@@ -66,7 +66,7 @@ class Select(Reader, frozen=True, tag_field="kind", tag="select"):
         """A learner that reads the same places again and again can keep their `texts`."""
         found: list[Match] = []
         # Places without the cut's word are not worth reading.
-        word = label_parts(self.cut.after)[0] if self.cut and not (self.attribute or self.skip) else ""
+        word = caption_parts(self.cut.after)[0] if self.cut and not (self.attribute or self.skip) else ""
         for place in places:
             if word and type(place) is Element and word not in place.text:
                 continue

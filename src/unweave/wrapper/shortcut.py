@@ -15,7 +15,7 @@ from unweave.wrapper.field import Field, Match, Rule
 from unweave.wrapper.jsonpath import Json
 from unweave.wrapper.rows import Rows
 from unweave.wrapper.select import Select, Union
-from unweave.wrapper.steps import Child, Find, Following, Next, Parent, Runs, Steps, label_parts, locate
+from unweave.wrapper.steps import Child, Find, Following, Next, Parent, Runs, Steps, caption_parts, locate
 
 # Only selectors that look up and back can be answered before the page has ended. Each part must name its tag, because
 # a stray <body> tag further on can still give the body attributes. An excerpt lacks the text of scripts and styles.
@@ -28,16 +28,16 @@ _PARTS = re.compile(rf"({_COMPOUND})( \+ |,|)", re.ASCII)
 _NAMES = re.compile(r'[.#]([\w-]+)|\[[\w-]+([~^*]?)="([^"]*)"\]', re.ASCII)
 _PLAIN_WORD = re.compile(r"[\w-]{3,}", re.ASCII)
 _NAME_EDGES = frozenset(b"\"' \t\r\n\f=>")
-_LABEL_SLACK = 40
+_CAPTION_SLACK = 40
 
 
 class Clue(NamedTuple):
-    """A word that stands in the source of every match: in the tag that `compound` names, or in a label's text."""
+    """A word that stands in the source of every match: in the tag that `compound` names, or in a caption's text."""
 
     word: bytes
     compound: str = ""
     whole: bool = False
-    label_length: int = 0
+    caption_length: int = 0
 
     def recurs(self, excerpt: Excerpt) -> bool:
         source, position = excerpt.utf8, excerpt.cut
@@ -50,9 +50,9 @@ class Clue(NamedTuple):
 
     def _could_match(self, source: bytes, position: int) -> bool:
         end = position + len(self.word)
-        if self.label_length:
+        if self.caption_length:
             text = source[source.rfind(b">", 0, position) + 1 : end] + source[end : source.find(b"<", end)]
-            return b"&" in text or len(b"".join(text.split())) <= self.label_length + _LABEL_SLACK
+            return b"&" in text or len(b"".join(text.split())) <= self.caption_length + _CAPTION_SLACK
         if self.whole and not _NAME_EDGES.issuperset(source[position - 1 : position] + source[end : end + 1]):
             return False
         start = source.rfind(b"<", 0, position)
@@ -150,8 +150,8 @@ def _check_steps(rule: Select | Json) -> None:
 
 
 def _clue(first: Find) -> Clue | None:
-    if first.label and (word := max(_PLAIN_WORD.findall(label_parts(first.label)[0]), key=len, default="")):
-        return Clue(word.encode(), label_length=len(first.label.encode()))
+    if first.caption and (word := max(_PLAIN_WORD.findall(caption_parts(first.caption)[0]), key=len, default="")):
+        return Clue(word.encode(), caption_length=len(first.caption.encode()))
     parts = _PARTS.findall(first.css)
     if any(then == "," for _, then in parts):
         return None

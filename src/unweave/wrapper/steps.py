@@ -6,18 +6,21 @@ from collections.abc import Container, Iterator, Sequence
 from functools import lru_cache
 from itertools import islice
 
+import msgspec
+
 from unweave.page import dom
-from unweave.page.dom import Element, Node, Run, Scope, Text, check_css, child_elements, next_element
-from unweave.page.outline import document_order, first_node
+from unweave.page.captions.wording import caption_key
+from unweave.page.dom import Element, Node, Run, Scope, Text, check_css, child_elements, first_node, next_element
+from unweave.page.outline import document_order
 from unweave.page.page import Page
 from unweave.page.tables import grid_of
-from unweave.page.text import label_key, text_of
+from unweave.page.text import text_of
 from unweave.wrapper.cut import ordinal, quoted
 from unweave.wrapper.field import Stored
 
 _XPATH_STRING = re.compile("'[^']*'" + '|"[^"]*"')
 _PLAIN_XPATH = re.compile(r"(?:[\w\s/.*:|-]|\(\)|\[(?:(?!re:|matches|replace|id\(|\.\.)[^][/:*])*+\])*+")
-_ELEMENTS_IN_A_LABEL = 20
+_ELEMENTS_IN_A_CAPTION = 20
 
 
 class _Step(Stored, frozen=True, tag_field="go", tag=str.lower):
@@ -28,17 +31,17 @@ class _Step(Stored, frozen=True, tag_field="go", tag=str.lower):
 
 
 class Find(_Step, frozen=True):
-    """The descendants that a CSS selector matches; with `label`, only those that read so; with `index`, one."""
+    """The descendants that a CSS selector matches; with `caption`, only those that read so; with `index`, one."""
 
     css: str
-    label: str = ""
+    caption: str = msgspec.field(default="", name="label")
     index: int | None = None
 
     def apply(self, page: Page, scope: Scope) -> Sequence[Scope]:
-        if self.label:
-            word, key = label_parts(self.label)
+        if self.caption:
+            word, key = caption_parts(self.caption)
             near = [e for e in scope.select(self.css) if word in e.text]
-            found = [element for element in near if _reads(element, self.label, key)]
+            found = [element for element in near if _reads(element, self.caption, key)]
         elif self.index == 0:
             first = scope.select_one(self.css)
             return [] if first is None else [first]
@@ -51,24 +54,24 @@ class Find(_Step, frozen=True):
         if self.css.startswith(":scope > ") and not which:
             which = "the child "
         return f"{which}`{self.css.removeprefix(':scope > ')}`" + (
-            f" that reads {quoted(self.label)}" if self.label else ""
+            f" that reads {quoted(self.caption)}" if self.caption else ""
         )
 
 
 @lru_cache(maxsize=4096)
-def label_parts(label: str) -> tuple[str, str]:
-    """A word that any element with this label holds as it is, and the label's key."""
-    words = "".join(character if character.isalnum() else " " for character in label).split()
-    return max(words, key=len, default="").removesuffix("s"), label_key(label)
+def caption_parts(caption: str) -> tuple[str, str]:
+    """A word that any element with this caption holds as it is, and the caption's key."""
+    words = "".join(character if character.isalnum() else " " for character in caption).split()
+    return max(words, key=len, default="").removesuffix("s"), caption_key(caption)
 
 
-def _reads(element: Element, label: str, key: str) -> bool:
-    if len(element) == 1 and type(only := element[0]) is Text and only.data == label:
+def _reads(element: Element, caption: str, key: str) -> bool:
+    if len(element) == 1 and type(only := element[0]) is Text and only.data == caption:
         return True
-    if next(islice(element.iter_elements(), _ELEMENTS_IN_A_LABEL, None), None) is not None:
-        return False  # a container around the label, and slow to read
+    if next(islice(element.iter_elements(), _ELEMENTS_IN_A_CAPTION, None), None) is not None:
+        return False  # a container around the caption, and slow to read
     text = text_of(element)
-    return text == label or label_key(text) == key
+    return text == caption or caption_key(text) == key
 
 
 class Child(_Step, frozen=True):
@@ -169,18 +172,14 @@ class Above(_Step, frozen=True):
     css: str
 
     def apply(self, page: Page, scope: Scope) -> Sequence[Scope]:
-        order, known = page.view(document_order), page.view(_matches_by_selector)
+        order, known = page.view(document_order), page.memo(Above)
         if self.css not in known:
             known[self.css] = page.root.select(self.css)
         position = bisect_left(known[self.css], order[first_node(scope)], key=order.__getitem__)
-        return known[self.css][position - 1 : position] if position else []
+        return list(known[self.css][max(position - 1, 0) : position])
 
     def describe(self) -> str:
         return f"the nearest `{self.css}` above it"
-
-
-def _matches_by_selector(page: Page) -> dict[str, list[Element]]:
-    return {}
 
 
 class XPath(_Step, frozen=True):

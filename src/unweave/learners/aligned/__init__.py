@@ -13,11 +13,12 @@ from unweave.learners.aligned.columns import learn_column
 from unweave.learners.aligned.proposals import Case
 from unweave.learners.aligned.rows import learn_row_source
 from unweave.learners.selector.names import Namer
-from unweave.learners.selector.samples import spread
+from unweave.page.captions.wording import caption_key
 from unweave.page.dom import Scope
 from unweave.page.mention import Mention
 from unweave.page.page import Page
-from unweave.page.text import fold, label_key
+from unweave.sampling import spread
+from unweave.values.text import fold
 from unweave.wrapper.field import Field, Rule, first_matches
 from unweave.wrapper.rows import Rows
 from unweave.wrapper.select import Select
@@ -47,7 +48,7 @@ def _learn_rows(field: Field, lessons: Sequence[Lesson]) -> Rows:
     source, scopes = learn_row_source(namer, lessons, path)
     first = (*path, field.columns[0].name)
     taught = [(lesson, row, scope) for (lesson, row), scope in scopes.items() if lesson.speaks_of(first, row)]
-    data = frozenset(key for key, count in Counter(map(label_key, texts)).items() if 2 * count < len(taught))
+    data = frozenset(key for key, count in Counter(map(caption_key, texts)).items() if 2 * count < len(taught))
     strays = _strays(source, lessons, set(scopes.values()))
     # A few are enough for a rule that leaves them empty to be the better one.
     empty = [Case(page, scope, []) for page, scope in strays[: len(taught) // 10]]

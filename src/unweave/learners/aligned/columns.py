@@ -7,12 +7,13 @@ from msgspec.structs import replace
 
 from unweave.learners.aligned.proposals import Case, proposals
 from unweave.learners.selector.names import Namer
+from unweave.page.captions.wording import caption_key, is_caption
 from unweave.page.dom import Scope
 from unweave.page.mention import Mention, whole_text
 from unweave.page.outline import Outline
 from unweave.page.page import Page
-from unweave.page.text import fold, label_key
 from unweave.values.recognizers import kind_of
+from unweave.values.text import fold, has_digits
 from unweave.wrapper.field import Field, Rule, first_matches
 from unweave.wrapper.select import Select
 from unweave.wrapper.steps import Find, Steps, locate
@@ -146,26 +147,26 @@ class _Search:
 
     def _is_general(self, rule: Select) -> bool:
         """A rule may go by the template's words, but not by a value or by a highlighted query word."""
-        labelled = [step for step in rule.find if isinstance(step, Find) and step.label]
-        if any(self._is_value(step.label) for step in labelled if not step.label.endswith(":")):
+        labelled = [step for step in rule.find if isinstance(step, Find) and step.caption]
+        if any(self._is_value(step.caption) for step in labelled if not is_caption(step.caption)):
             return False
         return rule.cut is None or all(map(self._is_template, (rule.cut.after, rule.cut.before)))
 
     def _is_value(self, label: str) -> bool:
         """A label that the values themselves hold is none, be it a whole value or a word in most of them."""
-        key = label_key(label)
+        key = caption_key(label)
         holding = [case for case in self._filled if any(key in value for value in case.keys)]
         return (
             key in self._data
             or 3 * len(holding) > len(self._filled)
-            or any(key in map(label_key, case.keys) for case in holding)
+            or any(key in map(caption_key, case.keys) for case in holding)
         )
 
     def _is_template(self, mark: str) -> bool:
         """Words around a value are the template's if they end in a colon, or if most records have them."""
-        if mark.rstrip().endswith(":") or not any(map(str.isalnum, mark)):
+        if is_caption(mark) or not any(map(str.isalnum, mark)):
             return True
         if mark not in self._marks:
             holders = sum(fold(mark) in case.page.view(Outline).key(case.scope) for case in self._filled)
-            self._marks[mark] = not any(map(str.isdigit, mark)) and holders >= 0.6 * len(self._filled)
+            self._marks[mark] = not has_digits(mark) and holders >= 0.6 * len(self._filled)
         return self._marks[mark]

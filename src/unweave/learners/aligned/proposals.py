@@ -6,14 +6,15 @@ from typing import Any
 
 from msgspec.structs import replace
 
-from unweave.learners.selector.candidates import Proposer, holds
+from unweave.learners.selector.candidates import Proposer
 from unweave.learners.selector.locators import selectors
 from unweave.learners.selector.names import Namer
-from unweave.learners.selector.samples import spread
-from unweave.page.dom import Element, Run, Scope, child_elements, parent_of
+from unweave.page.dom import Element, Run, Scope, child_elements, holds, parent_of
 from unweave.page.mention import Mention, whole_text
 from unweave.page.page import Page
-from unweave.page.text import fold, text_of
+from unweave.page.text import text_of
+from unweave.sampling import spread
+from unweave.values.text import fold
 from unweave.wrapper.cut import Cut
 from unweave.wrapper.select import Select
 from unweave.wrapper.steps import Find

@@ -9,11 +9,11 @@ from unweave.errors import LearningError
 from unweave.labels import FieldPath, Label, Lesson, RowPath
 from unweave.learners.selector.boundaries import row_sources
 from unweave.learners.selector.names import Namer
-from unweave.learners.selector.samples import spread
 from unweave.page.dom import Element, Node, Run, Scope, Text, child_elements
 from unweave.page.mention import Mention
 from unweave.page.page import Page
-from unweave.page.text import tidy
+from unweave.sampling import spread
+from unweave.values.text import tidy
 from unweave.wrapper.select import Select
 from unweave.wrapper.steps import Find
 
@@ -80,7 +80,7 @@ def _sources(namer: Namer, page: Page, row: Scope) -> Iterator[tuple[float, Sele
     for nodes in filter(None, seeds):
         facts = [[Label(Mention("", node if isinstance(node, Element) else Run([node])), ())] for node in nodes]
         for cost, source in row_sources(namer, page, page.root, facts):
-            if isinstance(source, Select) and not any(getattr(step, "label", "") for step in source.find):
+            if isinstance(source, Select) and not any(getattr(step, "caption", "") for step in source.find):
                 yield cost, source
 
 

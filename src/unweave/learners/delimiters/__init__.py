@@ -12,7 +12,7 @@ from unweave.learners.delimiters.judging import Sheet
 from unweave.learners.delimiters.placing import Orders, Placement, placements
 from unweave.learners.delimiters.search import Attempt, Budget, Search
 from unweave.learners.delimiters.spots import Source
-from unweave.learners.delimiters.strings import has_digits
+from unweave.learners.delimiters.strings import holds_number
 from unweave.page.page import Page
 from unweave.wrapper.delimiters import Cell, Repeat, Value
 from unweave.wrapper.field import Field
@@ -65,7 +65,7 @@ def _best_attempt(search: Search) -> Attempt | None:
     labelled = [len(sheet.rows) for sheet in search.sheets if sheet.rows]
     if attempt and len(labelled) > 1 and 0 < attempt.score.alike <= _FEW_UNLABELLED * search.values:
         exact = search.best(everything=True)
-        if exact and not exact.score.faults and not has_digits(exact.rule.head + exact.rule.tail):
+        if exact and not exact.score.faults and not holds_number(exact.rule.head + exact.rule.tail):
             return exact
     return attempt
 
@@ -88,7 +88,7 @@ def _fits_by_chance(attempt: Attempt) -> bool:
     """Among so many strings, some fence off a few values by luck. Those are words and numbers, not markup."""
     rule = attempt.rule
     bare_spaces = any(isinstance(part, Value) and part.right == " " for part in rule.body.parts)
-    return attempt.guesswork + bare_spaces + has_digits(rule.head + rule.tail) > 1 + (attempt.found >= _MANY_ROWS)
+    return attempt.guesswork + bare_spaces + holds_number(rule.head + rule.tail) > 1 + (attempt.found >= _MANY_ROWS)
 
 
 def _relative_links(lessons: Sequence[Lesson], field: Field) -> dict[FieldPath, str]:

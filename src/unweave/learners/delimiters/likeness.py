@@ -6,6 +6,7 @@ from itertools import pairwise
 from rapidfuzz.distance import Indel
 
 from unweave.learners.delimiters.spots import Source
+from unweave.sampling import spread
 from unweave.values.recognizers import TEXT, kind_of
 from unweave.wrapper.delimiters import Repeat, Row, Value, read
 
@@ -63,7 +64,7 @@ class Likeness:
     def __init__(self, repeat: Repeat, runs: Sequence[tuple[Source, list[Row], set[int]]]) -> None:
         self.repeat = repeat
         labelled = [(source, rows[number]) for source, rows, numbers in runs for number in sorted(numbers)]
-        labelled = labelled[:: max(1, len(labelled) // _MOST_KNOWN)]
+        labelled = spread(labelled, _MOST_KNOWN)
         self.frames = list({_frame(source, row) for source, row in labelled})
         self.gaps = self._gaps(runs)
         self.kinds: list[set[str]] = [set() for _ in repeat.parts]

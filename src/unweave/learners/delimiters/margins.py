@@ -28,7 +28,7 @@ def heads(body: Repeat, pages: Sequence[Listing]) -> Iterator[str]:
     ranked = sorted((cost + _PER_CHARACTER * (end - at), head) for cost, at, head in landmarks)
     valid = list(islice(filter(holds, (head for _, head in ranked)), 20))
     # A head that is unique on the page is unlikely to turn up any earlier on another.
-    return iter(sorted(valid, key=lambda head: (strings.has_digits(head), text.count(head) > 1)))
+    return iter(sorted(valid, key=lambda head: (strings.holds_number(head), text.count(head) > 1)))
 
 
 def tails(starts: list[str], pages: Sequence[Listing]) -> Iterator[str]:
@@ -52,7 +52,7 @@ def tails(starts: list[str], pages: Sequence[Listing]) -> Iterator[str]:
         (cost + _PER_CHARACTER * (at - end) - 0.5 * tail.startswith("</"), tail) for cost, at, tail in landmarks
     )
     valid = list(islice(filter(holds, (tail for _, tail in ranked)), 20))
-    return iter(sorted(valid, key=lambda tail: (strings.has_digits(tail), among_rows(tail))))
+    return iter(sorted(valid, key=lambda tail: (strings.holds_number(tail), among_rows(tail))))
 
 
 def last_starts(body: Repeat) -> list[str]:

@@ -7,12 +7,13 @@ from functools import cached_property
 
 from unweave.labels import Label
 from unweave.page.attributes import attribute_of, is_absolute
+from unweave.page.dom import first_node
+from unweave.page.finder.exact import Finder
+from unweave.page.finder.source import Occurrence, SourceIndex
 from unweave.page.mention import Mention, whole_text
-from unweave.page.occurrences import Occurrence, SourceIndex
-from unweave.page.outline import document_order, first_node
+from unweave.page.outline import document_order
 from unweave.page.page import Page
-from unweave.page.search import Finder
-from unweave.page.text import fold
+from unweave.values.text import fold
 from unweave.wrapper.delimiters import read, scanned_text
 
 _SLACK_TAGS = 6

@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from unweave.learners.delimiters.spots import Spot
+from unweave.page.captions.wording import COLONS
 
 _TOKEN = re.compile(r"<[/!]?[A-Za-z][A-Za-z\d]*|&#?\w{1,10};|[^\W_]+|.", re.DOTALL)
 _TAG = re.compile(r"<[^<>]*>?|^[^<>]*>")
@@ -47,18 +48,13 @@ def has_words(string: str) -> bool:
     return _WORD.search(shown(string)) is not None
 
 
-def is_label(string: str) -> bool:
-    return ":" in shown(string) and has_words(string)
-
-
-def has_digits(string: str) -> bool:
-    """Numbers between tags are counters and data, and so are long ones inside tags."""
-    return any(map(str.isdigit, shown(string))) or _SERIAL.search(string) is not None
+def holds_caption(string: str) -> bool:
+    return any(colon in shown(string) for colon in COLONS) and has_words(string)
 
 
 def may_be_data(string: str) -> bool:
     """Emphasis that ends and starts again marks the words that were searched for."""
-    return has_digits(string) or (has_words(string) and not is_label(string)) or bool(_HIGHLIGHTS.search(string))
+    return holds_number(string) or (has_words(string) and not holds_caption(string)) or bool(_HIGHLIGHTS.search(string))
 
 
 def _ranked(costs: Iterator[tuple[float, str]]) -> list[str]:
@@ -78,7 +74,7 @@ def rights(spots: Sequence[Spot]) -> list[str]:
 
 def _right_cost(string: str, raw: bool) -> float:
     """The best runs to the end of the next tag's name: a lone comma may turn up inside a later value."""
-    cost = len(string) / 40 + _DIGITS * has_digits(string)
+    cost = len(string) / 40 + _DIGITS * holds_number(string)
     if raw and string in ('"', "'", ">", " "):
         return cost
     if re.search(r"<[/!]?\w", string):
@@ -109,7 +105,7 @@ def lefts(spots: Sequence[Spot], leading: bool = False) -> list[str]:
 def _left_cost(string: str, raw: bool, leading: bool) -> float:
     tags = string.count("<")
     in_tag = ">" in string.partition("<")[0] or (raw and not tags)
-    cost = len(string) / 50 + _DIGITS * has_digits(string) + 0.2 * string[-1].isspace() * bool(tags)
+    cost = len(string) / 50 + _DIGITS * holds_number(string) + 0.2 * string[-1].isspace() * bool(tags)
     if in_tag:
         cost += 2.0 if string.startswith(('">', "'>")) else 2.3 if string[0] in "> \"'" else 2.0 + _IN_A_VALUE
     elif string.isspace():
@@ -117,8 +113,8 @@ def _left_cost(string: str, raw: bool, leading: bool) -> float:
     elif not (string[0] == "<" or _WORD.match(string) or (string[0] == "\n" and not tags)):
         cost += 1.0
     if not leading:
-        return cost + 0.5 * max(tags - 1, 0) - 0.8 * is_label(string)
-    return cost + {0: 1.0, 1: 0.8, 2: 0.0, 3: 0.2}.get(tags, tags / 3) - is_label(string)
+        return cost + 0.5 * max(tags - 1, 0) - 0.8 * holds_caption(string)
+    return cost + {0: 1.0, 1: 0.8, 2: 0.0, 3: 0.2}.get(tags, tags / 3) - holds_caption(string)
 
 
 def landmarks(text: str, start: int, end: int) -> list[tuple[float, int, str]]:
@@ -137,10 +133,15 @@ def landmarks(text: str, start: int, end: int) -> list[tuple[float, int, str]]:
 
 
 def _landmark_cost(string: str) -> float:
-    cost = len(string) / 50 + 2 * _DIGITS * has_digits(string) + 0.3 * max(string.count("<") - 1, 0)
+    cost = len(string) / 50 + 2 * _DIGITS * holds_number(string) + 0.3 * max(string.count("<") - 1, 0)
     if string[0] == "<":
         return cost + (0.0 if string[-1] in '>"' else 0.5) + 0.3 * bool(_PLAIN_TAG.fullmatch(string))
     words = len(_WORD.findall(shown(string)))
-    if string.endswith(":"):
+    if string.endswith(COLONS):
         return cost
     return cost + (0.6 if words > 1 else 1.5 if words else 1.0 if len(string.strip()) > 3 else 2.0)
+
+
+def holds_number(string: str) -> bool:
+    """Numbers between tags are counters and data, and so are long ones inside tags."""
+    return any(map(str.isdigit, shown(string))) or _SERIAL.search(string) is not None

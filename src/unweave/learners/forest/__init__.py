@@ -8,10 +8,10 @@ from msgspec.structs import replace
 from unweave.errors import LearningError
 from unweave.extras import require
 from unweave.features.mentions import describe, gate_of
-from unweave.features.targets import Target, targets
 from unweave.labels import FieldPath, Label, Learned, Lesson
 from unweave.page.outline import Outline
 from unweave.page.page import Page
+from unweave.page.targets import Target, targets
 from unweave.values.recognizers import TEXT, kind_of
 from unweave.wrapper.field import Field
 from unweave.wrapper.forest import Forest

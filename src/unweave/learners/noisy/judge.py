@@ -7,8 +7,7 @@ from unweave.labels import Label, Lesson
 from unweave.page.dom import Scope
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline
-from unweave.page.passages import Span
-from unweave.page.text import fold
+from unweave.values.text import Span, fold
 from unweave.wrapper.field import Field, Match, Rule
 from unweave.wrapper.select import Select
 from unweave.wrapper.steps import Steps, locate

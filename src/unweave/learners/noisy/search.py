@@ -10,10 +10,10 @@ from msgspec.structs import replace
 from unweave.labels import Label
 from unweave.learners.noisy.judge import Sheet
 from unweave.learners.selector.candidates import Candidate, candidates
-from unweave.learners.selector.samples import spread
 from unweave.page.mention import Mention
 from unweave.page.passages import Passages
-from unweave.page.text import fold
+from unweave.sampling import spread
+from unweave.values.text import fold
 from unweave.wrapper.field import Field
 
 _SLOTS = 7

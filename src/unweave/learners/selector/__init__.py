@@ -8,12 +8,13 @@ from unweave.errors import LearningError
 from unweave.labels import FieldPath, Learned, Lesson
 from unweave.learners.selector.names import Namer
 from unweave.learners.selector.rows import learn_rows
-from unweave.learners.selector.samples import Sample, Start, sample_of, spread
+from unweave.learners.selector.samples import Sample, Start, sample_of
 from unweave.learners.selector.search import Search
 from unweave.learners.selector.values import Choice, learn_values
 from unweave.page.dom import ancestors
 from unweave.page.page import Page
-from unweave.page.text import fold
+from unweave.sampling import spread
+from unweave.values.text import fold
 from unweave.wrapper.field import Field, Rule
 
 _FRAGILE = 12.0

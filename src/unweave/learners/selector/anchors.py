@@ -1,108 +1,65 @@
-"""Ways to a value from the words beside it: its label, the heading over it, or its column's header."""
+"""Ways to a value from the words beside it: its caption, the heading over it, or its column's header."""
 
 from collections.abc import Iterator
 
 from unweave.learners.selector import costs
-from unweave.learners.selector.locators import Locator, line_to, selectors
+from unweave.learners.selector.locators import Locator, selectors
 from unweave.learners.selector.names import Namer, tag_name
+from unweave.page.captions.nearby import Caption, caption_after, captions_before
+from unweave.page.captions.wording import LONGEST_CAPTION, is_caption
 from unweave.page.dom import (
     Element,
     Node,
     Run,
     Scope,
     ancestors,
-    child_elements,
+    line_to,
     next_element,
     parent_of,
     previous_element,
 )
-from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.tables import grid_of
-from unweave.page.text import text_of
-from unweave.page.words import words_of
+from unweave.page.text import HEADINGS, text_of
+from unweave.values.text import has_digits
+from unweave.values.words import stems_of
 from unweave.wrapper.steps import Column, Find, Following, Next, Parent, Steps
 
-HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
-_LABEL_TAGS = frozenset({"th", "dt", "label", "legend", "caption", "summary"})
-_STRESSED_TAGS = frozenset({"b", "strong", *HEADINGS[1:]})
-_LONGEST_LABEL = 45
-_HEADING_REACH = 12  # texts between a heading and the first value under it
 
-
-def label_cost(namer: Namer, text: str, tags: set[str]) -> float:
+def caption_cost(namer: Namer, text: str, declared: bool = False, stressed: bool = False) -> float:
     """How likely a text is to belong to the template, and not to this page's data."""
-    if namer.wanted & words_of(text) and len(text.split()) <= 3:
+    if namer.wanted & stems_of(text) and len(text.split()) <= 3:
         cost = costs.SURE_LABEL + 0.5 * costs.NAMED_LIKE_FIELD
-    elif text.endswith((":", "：")) or tags & _LABEL_TAGS:
+    elif declared or is_caption(text):
         cost = costs.SURE_LABEL
-    elif tags & _STRESSED_TAGS or namer.several_pages:
-        cost = costs.LIKELY_LABEL - 0.6 * (namer.several_pages and bool(tags & _STRESSED_TAGS))
+    elif stressed or namer.several_pages:
+        cost = costs.LIKELY_LABEL - 0.6 * (namer.several_pages and stressed)
     else:
         cost = costs.MAYBE_LABEL
-    doubt = 1.5 * any(map(str.isdigit, text)) + 0.7 * max(0, len(text.split()) - 2) + 4 * namer.is_data(text)
+    doubt = 1.5 * has_digits(text) + 0.7 * max(0, len(text.split()) - 2) + 4 * namer.is_data(text)
     return cost + doubt * (0.5 if namer.several_pages else 1.0)
 
 
 def anchored(namer: Namer, page: Page, target: Node, scope: Scope, many: bool) -> Iterator[tuple[float, Steps, Scope]]:
-    """Steps from a label to a place that holds the target, with that place."""
-    outline = page.view(Outline)
-    low, high = outline.pieces(scope)
-    first, last = outline.pieces(target)
-    if not low <= first <= high:
-        low, high = 0, len(outline.texts)  # hidden text has its own stretch, and labels may be hidden with it
-    around = {target, *ancestors(target)}
-    distance = 0
-    for number in range(first - 1, max(low, first - _HEADING_REACH) - 1, -1):
-        label = _label_at(outline, number, around, scope)
-        if label is not None and (distance == 0 or label[1] & set(HEADINGS) or (many and distance < 3)):
-            for cost, steps, place in _from_label(namer, page, label, target, scope, many):
-                yield cost + 0.5 * min(distance, 3), steps, place
-        in_header = label is not None and "th" in label[1] and many
-        distance += any(map(str.isalnum, outline.texts[number].data)) and not in_header
-    if last < high and (label := _label_at(outline, last, around, scope)):
-        for cost, steps, place in _from_label(namer, page, label, target, scope, many, before=False):
+    """Steps from a caption to a place that holds the target, with that place."""
+    for caption, distance in captions_before(page, target, scope, many):
+        for cost, steps, place in _from_caption(namer, page, caption, target, scope, many):
+            yield cost + 0.5 * min(distance, 3), steps, place
+    if after := caption_after(page, target, scope):
+        for cost, steps, place in _from_caption(namer, page, after, target, scope, many, before=False):
             yield cost + 2.5, steps, place
 
 
-def _label_at(outline: Outline, number: int, around: set[Node], scope: Scope) -> tuple[Element, set[str]] | None:
-    """The element that shows this text and little else, with the tags around it."""
-    element = parent_of(outline.texts[number])
-    if element is None or element in around or not 0 < len(outline.key(element)) <= _LONGEST_LABEL:
-        return None
-    if not any(map(str.isalpha, outline.key(element))) or element.tag == "title":
-        return None
-    same = [e for e in line_to(element, scope)[:4] if e not in around and len(outline.key(e)) <= _LONGEST_LABEL]
-    same = [e for e in same if outline.key(e).rstrip(":") == outline.key(element).rstrip(":")]
-    # The outermost is the one that stands beside the value, but a plain box is slow to search for.
-    chosen = next((e for e in reversed(same) if e.tag not in ("div", "td", "tr", "li") or e.attr("class")), element)
-    sure = outline.key(same[-1]).endswith(":") or _opens_a_pair(same[-1])
-    return chosen, {e.tag for e in same} | ({"label"} if sure else set())
-
-
-def _opens_a_pair(element: Element) -> bool:
-    """Whether it is the first of two cells in one of several like boxes, as in a sheet of specifications."""
-
-    def form(box: Element | None) -> list[tuple[str, str | None]]:
-        return [(part.tag, part.attr("class")) for part in (box, *child_elements(box))] if box else []
-
-    box = parent_of(element)
-    if box is None or previous_element(element) is not None or len(own := form(box)) != 3:
-        return False
-    return own in (form(next_element(box)), form(previous_element(box)))
-
-
-def _from_label(
+def _from_caption(
     namer: Namer,
     page: Page,
-    label: tuple[Element, set[str]],
+    caption: Caption,
     target: Node,
     scope: Scope,
     many: bool,
     before: bool = True,
 ) -> Iterator[tuple[float, Steps, Scope]]:
-    element, tags = label
-    text = text_of(element)
+    element, text = caption.element, caption.text
     line: list[Node] = [target, *ancestors(target)]
     climb = [element, *ancestors(element)]
     up = next((level for level, node in enumerate(climb) if node in line), 0)
@@ -110,11 +67,11 @@ def _from_label(
         return
     beside, branch = climb[up - 1], line[line.index(climb[up]) - 1]
     name_cost, name = namer.names(element)[0]
-    cost = label_cost(namer, text, tags) + 0.15 * up
+    cost = caption_cost(namer, text, caption.declared, caption.stressed) + 0.15 * up
     cost += 3.0 * (
-        beside.tag in ("li", "a", "option") and not text.endswith(":")
-    )  # the item before is a peer, not a label
-    find = Find(name if name_cost < costs.PLAIN_TAG and "#" not in name else tag_name(element), label=text)
+        beside.tag in ("li", "a", "option") and not is_caption(text)
+    )  # the item before is a peer, not a caption
+    find = Find(name if name_cost < costs.PLAIN_TAG and "#" not in name else tag_name(element), caption=text)
     start: Steps = (find, Parent(up - 1)) if up > 1 else (find,)
     if climb[up] != scope and not (isinstance(scope, Run) and climb[up] == scope.parent):
         yield cost + 0.7, (find, Parent(up)), climb[up]
@@ -130,11 +87,11 @@ def _from_label(
                 yield cost + extra, (*start, step), run
 
 
-def _section_ends(namer: Namer, label: Element) -> list[tuple[float, str]]:
-    if label.tag in HEADINGS:
-        return [(0.2, ",".join(HEADINGS[: HEADINGS.index(label.tag) + 1])), (0.5, ",".join(HEADINGS))]
-    cost, name = namer.names(label)[0]
-    like = name if cost < costs.PLAIN_TAG and "." in name else tag_name(label)
+def _section_ends(namer: Namer, caption: Element) -> list[tuple[float, str]]:
+    if caption.tag in HEADINGS:
+        return [(0.2, ",".join(HEADINGS[: HEADINGS.index(caption.tag) + 1])), (0.5, ",".join(HEADINGS))]
+    cost, name = namer.names(caption)[0]
+    like = name if cost < costs.PLAIN_TAG and "." in name else tag_name(caption)
     return [(0.3, f"{like},br"), (0.45, like), (0.6, "br")]
 
 
@@ -158,13 +115,13 @@ def after_sibling(namer: Namer, page: Page, text: Node, scope: Scope) -> Iterato
 def by_own_text(namer: Namer, element: Element, scope: Scope) -> list[Locator]:
     """A link by what it says: "Next", "Website"."""
     text = text_of(element) if element.tag in ("a", "button") and element != scope else ""
-    if not 0 < len(text) <= _LONGEST_LABEL:
+    if not 0 < len(text) <= LONGEST_CAPTION:
         return []
-    return [(label_cost(namer, text, set()) + 0.5, (Find(element.tag, label=text),))]
+    return [(caption_cost(namer, text) + 0.5, (Find(element.tag, caption=text),))]
 
 
 def within(namer: Namer, element: Element, place: Scope) -> list[Locator]:
-    """The last steps, from a place that a label led to."""
+    """The last steps, from a place that a caption led to."""
     if element == place:
         return [(0.0, ())]
     return [(0.4 * cost, (Find(css),)) for cost, css in sorted(selectors(namer, element, place))[:6]]
@@ -203,5 +160,5 @@ def _under_header(
     rows = table.select(body) if table else []
     if row in rows:
         pick = Find(body) if many else Find(body, index=rows.index(row))
-        cost = label_cost(namer, header, {"th"}) + 0.6 + costs.POSITION * bool(pick.index)
-        yield cost, (Find("thead td,th", label=header), Parent(3), pick, Column(header)), cell
+        cost = caption_cost(namer, header, declared=True) + 0.6 + costs.POSITION * bool(pick.index)
+        yield cost, (Find("thead td,th", caption=header), Parent(3), pick, Column(header)), cell

@@ -9,16 +9,27 @@ from msgspec.structs import replace
 
 from unweave.labels import Label
 from unweave.learners.selector import costs
-from unweave.learners.selector.anchors import HEADINGS, anchored, within
-from unweave.learners.selector.candidates import anchor_node, holds, place_cost
+from unweave.learners.selector.anchors import anchored, within
+from unweave.learners.selector.candidates import place_cost
 from unweave.learners.selector.json_paths import json_paths
-from unweave.learners.selector.locators import Locator, line_to, locators, positions, selectors
+from unweave.learners.selector.locators import Locator, locators, positions, selectors
 from unweave.learners.selector.names import Name, Namer, tag_name
-from unweave.page.dom import Element, Node, Scope, ancestors, child_elements, next_element, parent_of, previous_element
+from unweave.page.dom import (
+    Element,
+    Node,
+    Scope,
+    ancestors,
+    child_elements,
+    holds,
+    line_to,
+    next_element,
+    parent_of,
+    previous_element,
+)
 from unweave.page.mention import Mention
-from unweave.page.outline import Outline, document_order
+from unweave.page.outline import Outline, anchor_node, document_order
 from unweave.page.page import Page
-from unweave.page.text import is_hidden
+from unweave.page.text import HEADINGS, is_hidden
 from unweave.wrapper.jsonpath import Json
 from unweave.wrapper.select import Select
 from unweave.wrapper.steps import Find, Runs

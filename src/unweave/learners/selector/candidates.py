@@ -9,25 +9,27 @@ from msgspec.structs import replace
 
 from unweave.learners.selector import costs
 from unweave.learners.selector.anchors import after_sibling, anchored, by_column, by_own_text, within
-from unweave.learners.selector.cuts import cuts, guards, is_label
+from unweave.learners.selector.cuts import cuts, guards
 from unweave.learners.selector.json_paths import json_paths
 from unweave.learners.selector.locators import Locator, locators, selectors
 from unweave.learners.selector.names import Namer
 from unweave.page.attributes import URL_ATTRIBUTES, is_absolute
-from unweave.page.dom import Element, Node, Run, Scope, ancestors
+from unweave.page.captions.wording import is_caption
+from unweave.page.dom import Element, Node, Run, Scope, ancestors, first_node, holds
 from unweave.page.embedded import LINKED
+from unweave.page.finder.pieces import pieces_of
 from unweave.page.mention import Mention, whole_text
-from unweave.page.outline import Outline, first_node, folded_offsets, unfolded_span
+from unweave.page.outline import Outline, anchor_node
 from unweave.page.page import Page
-from unweave.page.pieces import pieces_of
-from unweave.page.text import BLOCKS, fold, is_hidden
-from unweave.wrapper.cut import Cut, Span
+from unweave.page.regions import in_margin
+from unweave.page.text import BLOCKS, is_hidden
+from unweave.values.text import Span, fold, folded_offsets, unfolded_span
+from unweave.wrapper.cut import Cut
 from unweave.wrapper.field import Field
 from unweave.wrapper.jsonpath import Json
 from unweave.wrapper.select import Select
 from unweave.wrapper.steps import Above, Steps
 
-_MARGINS = 'nav,aside,footer,[role="navigation"],[role="complementary"],[role="contentinfo"],#comments,.comment'
 _GENERAL_THINGS = {
     "ld:WebPage": 1.5,
     "ld:WebSite": 2.0,
@@ -68,24 +70,11 @@ def place_cost(mention: Mention) -> float:
     if element.tag in ("meta", "link", "title"):
         whole_link = mention.span is None and is_absolute(mention.text)
         return costs.META_LINK if whole_link else costs.META_TAG + (element.tag == "title")
-    cost = costs.HIDDEN * is_hidden(element) + costs.PAGE_MARGIN * (element.closest(_MARGINS) is not None)
+    cost = costs.HIDDEN * is_hidden(element) + costs.PAGE_MARGIN * in_margin(element)
     if not mention.attribute:
         return cost + costs.SHOWN_TEXT + is_absolute(mention.text)  # a shown address is often shortened
     steady = mention.attribute in URL_ATTRIBUTES or mention.attribute in ("content", "datetime")
     return cost + (costs.LINK if steady else costs.OTHER_ATTRIBUTE)
-
-
-def anchor_node(page: Page, mention: Mention) -> Node | None:
-    """The node at which a mention starts: its element, or for a part of a text, the text node."""
-    if not mention.in_text or (isinstance(mention.node, Element) and mention.span is None):
-        return mention.element
-    outline = page.view(Outline)
-    return outline.texts[min(outline.piece_at(outline.range_of(mention)[0]), len(outline.texts) - 1)]
-
-
-def holds(scope: Scope, node: Node) -> bool:
-    line = {node, *ancestors(node)}
-    return not line.isdisjoint(scope.nodes) if isinstance(scope, Run) else scope in line
 
 
 @dataclass
@@ -258,7 +247,7 @@ def _roundabout(mention: Mention, reading: Select) -> float:
         return 0.75 * costs.ROUNDABOUT * bool(reading.skip)
     if reading.cut.split == " ":
         return costs.MISS  # elements that each happen to hold one word
-    return 0.0 if is_label(reading.cut.after) else costs.ROUNDABOUT
+    return 0.0 if is_caption(reading.cut.after) else costs.ROUNDABOUT
 
 
 def _crossed(ways: list[Locator], readings: list[Reading], extra: float = 0.0) -> Iterator[tuple[float, Steps, Select]]:

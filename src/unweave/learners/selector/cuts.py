@@ -6,8 +6,9 @@ from itertools import islice
 from typing import Literal
 
 from unweave.learners.selector import costs
-from unweave.values.tokens import TOKEN
-from unweave.wrapper.cut import Cut, Span
+from unweave.page.captions.wording import is_caption
+from unweave.values.text import TOKEN, Span, has_digits
+from unweave.wrapper.cut import Cut
 
 _MOST_CUTS = 14
 _LONG_TEXT = 3000
@@ -51,16 +52,16 @@ def _proposals(text: str, span: Span, many: bool, risk: float) -> Iterator[tuple
     line_end = len(text) if (found := text.find("\n", end)) < 0 else found
     left, right = text[line_start:start], text[end:line_end]
     afters = _afters(left, risk) if left.strip() else [(0.0, "")]
-    if is_label(left) and len(left) <= 45 and "\n" in text:  # or "Price:" would match in "Sale Price:"
+    if is_caption(left) and len(left) <= 45 and "\n" in text:  # or "Price:" would match in "Sale Price:"
         afters += [(cost - 0.05, f"\n{after}") for cost, after in afters if after == left.rstrip()]
     befores = _befores(right, risk) if right.strip() else [(0.0, "")]
     shapes = _shapes(value)
-    for line_cost, line, label in _lines(text, span, line_start, many, risk):
+    for line_cost, line, caption in _lines(text, span, line_start, many, risk):
         ends = befores if right.strip() or line is not None or line_end == len(text) else [(0.0, "\n")]
         if line is None and line_end == len(text) and not right.strip() and "\n" not in value:
             ends = [(0.0, "\n"), (0.1, "")] if "\n" in text else ends
-        for after_cost, after in [(0.0, label)] if label else afters:
-            cost = line_cost + after_cost + (costs.CUT if not is_label(after) else costs.LABELLED_CUT)
+        for after_cost, after in [(0.0, caption)] if caption else afters:
+            cost = line_cost + after_cost + (costs.CUT if not is_caption(after) else costs.LABELLED_CUT)
             for before_cost, before in ends:
                 yield cost + before_cost, Cut(line, after, before)
                 if before.islower() and not any(
@@ -81,10 +82,10 @@ def _proposals(text: str, span: Span, many: bool, risk: float) -> Iterator[tuple
         for shape in shapes:
             # The more text comes before a number, the likelier another page has some other number there.
             astray = -0.3 if "{" in shape else min(2.0, 0.04 * len(left))
-            yield line_cost + costs.CUT + 0.5 + astray, Cut(line, label, pattern=shape)
+            yield line_cost + costs.CUT + 0.5 + astray, Cut(line, caption, pattern=shape)
             if left.endswith("(") and right.startswith(")"):
                 inside = r"\d{4}" if re.fullmatch(r"(?:19|20)\d\d", value) else shape
-                yield line_cost + costs.CUT, Cut(line, label, pattern=rf"\(({inside})\)")
+                yield line_cost + costs.CUT, Cut(line, caption, pattern=rf"\(({inside})\)")
             if line is not None and not left.strip() and not right.strip():
                 yield line_cost + costs.CUT, Cut(line, pattern=f"^{shape}$")
         for separator in _separators(left, right):
@@ -95,7 +96,7 @@ def _proposals(text: str, span: Span, many: bool, risk: float) -> Iterator[tuple
                 # Long parts are free text, which may hold the separator itself on another page.
                 yield cost + 0.1 * abs(part + 0.6) + min(1.0, 0.03 * len(passed)), Cut(line, split=separator, part=part)
         if many:
-            yield from _list_cuts(left, right, line, label, line_cost)
+            yield from _list_cuts(left, right, line, caption, line_cost)
 
 
 def _shapes(value: str) -> list[str]:
@@ -118,7 +119,7 @@ def guards(values: list[str]) -> list[str]:
 
     They keep a rule that counts positions from giving a neighbour's value when its own is missing.
     """
-    if not all(len(value) < 80 and any(map(str.isdigit, value)) for value in values):
+    if not all(len(value) < 80 and has_digits(value) for value in values):
         return []
     units = [{unit.removesuffix("s") for unit in _UNIT.findall(value)} for value in values]
     shared = sorted(set.intersection(*units) - {""}, key=lambda unit: (-len(unit), unit)) if len(values) > 1 else []
@@ -130,7 +131,7 @@ def is_guard(cut: Cut) -> bool:
 
 
 def _lines(text: str, span: Span, line_start: int, many: bool, risk: float) -> Iterator[tuple[float, Line, str]]:
-    """Ways to the value's line: none, its number, or the label on the line above."""
+    """Ways to the value's line: none, its number, or the caption on the line above."""
     yield 0.0, None, ""
     if "\n" not in text:
         return
@@ -142,22 +143,18 @@ def _lines(text: str, span: Span, line_start: int, many: bool, risk: float) -> I
         yield 0.3 + 0.6 * min(text.count("\n", span[1]), 4), -1 - text.count("\n", span[1]), ""
     above = text[text.rfind("\n", 0, max(line_start - 1, 0)) + 1 : line_start]
     if line_start == span[0] and 1 < len(above) <= 45:
-        yield (0.3 if is_label(above) else _risk(above) * risk), None, above
+        yield (0.3 if is_caption(above) else _risk(above) * risk), None, above
 
 
-def _list_cuts(left: str, right: str, line: Line, label: str, paid: float) -> Iterator[tuple[float, Cut]]:
+def _list_cuts(left: str, right: str, line: Line, caption: str, paid: float) -> Iterator[tuple[float, Cut]]:
     lead = re.match(r"[^:,\n]{1,40}:", left)
-    for after in dict.fromkeys([label, lead[0] if lead else label]):
+    for after in dict.fromkeys([caption, lead[0] if lead else caption]):
         for rank, mark in enumerate(_LIST_MARKS):
             beside = left.rstrip().endswith(mark.strip()) or right.lstrip().startswith(mark.strip())
             if not beside and not (mark == "," and lead):
                 continue
             cost = paid + (costs.LABELLED_CUT if after else costs.CUT) + 0.3 + 0.05 * rank + 2 * mark.isspace()
             yield cost, Cut(line, after, "\n" if after else "", mark)
-
-
-def is_label(text: str) -> bool:
-    return text.rstrip().endswith((":", "：")) and not text.endswith("::") and any(map(str.isalpha, text))
 
 
 def _afters(left: str, risk: float) -> list[Edge]:
@@ -167,14 +164,14 @@ def _afters(left: str, risk: float) -> list[Edge]:
     for start in dict.fromkeys([*starts[-6:], *starts[:1]]):
         mark = left[start:]
         whole = not left[:start].strip() or not (left[:start].rstrip()[-1].isalnum() or left[start - 1] in "-'")
-        if is_label(mark):  # a whole label is safer than its last word: "List price:" and "Our price:"
+        if is_caption(mark):  # a whole caption is safer than its last word: "List price:" and "Our price:"
             edges.append((0.2 * (not whole) + 0.4 * risk * max(0, len(mark.split()) - 3), mark.rstrip()))
         else:
             cost = _risk(mark) * risk * (0.4 if whole else 1.0) + 0.3 * (not whole)
             if not any(map(str.isalnum, mark)):
                 cost += min(1.5, 0.06 * start)
             elif _WORD_THEN_SEPARATOR.search(mark):
-                cost += 2.0  # what stands before a separator is another value, not this one's label
+                cost += 2.0  # what stands before a separator is another value, not this one's caption
             edges.append((cost, mark if mark.rstrip()[-1].isalnum() or mark.strip() in "-–/" else mark.rstrip()))
     return edges
 

@@ -6,13 +6,14 @@ from msgspec.structs import replace
 
 from unweave.learners.selector import costs
 from unweave.learners.selector.cuts import is_guard
-from unweave.learners.selector.samples import Sample, Start, spread
+from unweave.learners.selector.samples import Sample, Start
 from unweave.page.outline import folded_title
-from unweave.page.text import fold
+from unweave.sampling import spread
 from unweave.values.recognizers import kind_of
+from unweave.values.shape import shape_distance
+from unweave.values.text import fold
 from unweave.wrapper.field import Field, Rule
 from unweave.wrapper.select import Select
-from unweave.wrapper.shape import shape_distance
 
 
 class Elsewhere:

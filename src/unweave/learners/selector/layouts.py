@@ -10,9 +10,9 @@ from unweave.learners.selector.boundaries import row_sources
 from unweave.learners.selector.likeness import Extras, Likeness
 from unweave.learners.selector.names import Namer
 from unweave.learners.selector.pairing import LabelledTable, Scopes, members_of
-from unweave.learners.selector.samples import spread
 from unweave.limits import check_learning_time
 from unweave.page.dom import Element
+from unweave.sampling import spread
 from unweave.wrapper.jsonpath import Json
 from unweave.wrapper.select import Select
 

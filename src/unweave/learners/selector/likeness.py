@@ -6,12 +6,22 @@ from itertools import islice
 
 from unweave.learners.selector import costs
 from unweave.learners.selector.names import is_generated, is_layout
-from unweave.learners.selector.samples import spread
-from unweave.page.dom import Element, Run, Scope, ancestors, child_elements, next_element, parent_of, previous_element
+from unweave.page.dom import (
+    Element,
+    Run,
+    Scope,
+    ancestors,
+    child_elements,
+    common_ancestor,
+    next_element,
+    parent_of,
+    previous_element,
+)
 from unweave.page.mention import Mention
-from unweave.page.outline import Outline, common_ancestor
+from unweave.page.outline import Outline
 from unweave.page.page import Page
-from unweave.wrapper.shape import shape_distance
+from unweave.sampling import spread
+from unweave.values.shape import shape_distance
 
 _JUDGED = 80
 _FEW = 4  # with no more items than this, an example may well be the start of a longer list

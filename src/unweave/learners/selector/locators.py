@@ -1,23 +1,16 @@
 """Ways to an element by its own names, its ancestors' and its position."""
 
 from collections.abc import Iterator
-from itertools import takewhile
 
 from unweave.learners.selector import costs
 from unweave.learners.selector.names import Name, Namer, tag_name
-from unweave.page.dom import Element, Run, Scope, ancestors, child_elements, parent_of, previous_element
+from unweave.page.dom import Element, Run, Scope, child_elements, line_to, parent_of, previous_element
 from unweave.wrapper.steps import Child, Find, Steps
 
 Locator = tuple[float, Steps]
 
 _ANCESTORS = 9
 _LONGEST_PATH = 5
-
-
-def line_to(element: Element, scope: Scope) -> list[Element]:
-    """The element and its ancestors inside the scope, nearest first."""
-    top = scope.parent if isinstance(scope, Run) else scope
-    return [element, *takewhile(lambda parent: parent != top, ancestors(element))]
 
 
 def selectors(namer: Namer, element: Element, scope: Scope, own: list[Name] | None = None) -> Iterator[Name]:

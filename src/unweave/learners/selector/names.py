@@ -5,9 +5,10 @@ from functools import lru_cache
 from math import log2
 
 from unweave.learners.selector import costs
+from unweave.page.captions.wording import is_caption
 from unweave.page.dom import Element, next_element
-from unweave.page.text import fold
-from unweave.page.words import WORD, field_words, words_of
+from unweave.values.text import fold, has_digits
+from unweave.values.words import RUNS, field_stems, stems_of
 
 Name = tuple[float, str]
 
@@ -48,7 +49,7 @@ def is_layout(name: str) -> bool:
 
 
 def _is_hash(part: str) -> bool:
-    runs = WORD.findall(part)
+    runs = RUNS.findall(part)
     digits = sum(map(str.isdigit, part))
     if digits >= 3 or (digits and len(part) >= 4 and len(runs) >= 3 and not part[-1].isdigit()):
         return True
@@ -69,8 +70,8 @@ class Namer:
         self.values = values
         self.rejected: list[Element] = []
         """Elements that the rule must not match, and those around them."""
-        self.wanted = field_words(field)
-        self._values = [words for value in values if (words := words_of(value[:200]) - self.wanted)]
+        self.wanted = field_stems(field)
+        self._values = [words for value in values if (words := stems_of(value[:200]) - self.wanted)]
         self.several_pages = several_pages
         self._names: dict[Element, list[Name]] = {}
 
@@ -102,9 +103,9 @@ class Namer:
     def quotes_data(self, mark: str) -> bool:
         """Whether a cut's mark holds a labelled value, or a piece at either end of one."""
         if mark not in self._quoting:
-            words = tuple(fold(word) for word in WORD.findall(mark) if len(word) > 2)
+            words = tuple(fold(word) for word in RUNS.findall(mark) if len(word) > 2)
             edges = any(key.startswith(words) or key.endswith(words) for key in self._short_data)
-            self._quoting[mark] = self.is_data(mark) or (edges and not mark.rstrip().endswith(":"))
+            self._quoting[mark] = self.is_data(mark) or (edges and not is_caption(mark))
         return self._quoting[mark]
 
     def is_data(self, text: str) -> bool:
@@ -114,7 +115,7 @@ class Namer:
         return len(self._data) < _FEW_VALUES and any(len(k) > 3 and k in key for k in self._data)
 
     def affinity(self, name: str) -> float:
-        return costs.NAMED_LIKE_FIELD if self.wanted & words_of(name) else 0.0
+        return costs.NAMED_LIKE_FIELD if self.wanted & stems_of(name) else 0.0
 
     def _classes(self, element: Element) -> list[Name]:
         classes = (element.attr("class") or "").split()
@@ -137,7 +138,7 @@ class Namer:
             return found + ([(stem_cost, f"[{attribute}{test}{css_string(stem)}]")] if stem else [])
         if is_layout(name):
             return [(costs.LAYOUT_CLASS, css)]
-        if any(map(str.isdigit, name)):
+        if has_digits(name):
             return [(costs.NUMBERED_NAME - 1.2 * (attribute == "class") + self.affinity(name), css)]
         return [((costs.CLASS if attribute == "class" else costs.ID) + self.affinity(name), css)]
 
@@ -171,7 +172,7 @@ class Namer:
         return found
 
     def _echoes_value(self, name: str) -> bool:
-        words = words_of(name)
+        words = stems_of(name)
         return any(value <= words or (len(value) < 12 and len(value & words) > 1) for value in self._values)
 
 

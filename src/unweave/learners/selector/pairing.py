@@ -3,10 +3,11 @@
 from typing import Any, NamedTuple
 
 from unweave.labels import FieldPath, Label, RowPath
-from unweave.learners.selector.candidates import anchor_node
-from unweave.learners.selector.samples import Sample, spread
+from unweave.learners.selector.samples import Sample
 from unweave.page.dom import Run, ancestors
 from unweave.page.mention import Mention
+from unweave.page.outline import anchor_node
+from unweave.sampling import spread
 from unweave.wrapper.field import Field
 
 Scopes = list[tuple[Any, Mention]]

@@ -10,13 +10,14 @@ from unweave.learners.selector.layouts import Layout, ranked_layouts
 from unweave.learners.selector.likeness import Extras, Likeness
 from unweave.learners.selector.names import Namer
 from unweave.learners.selector.pairing import LabelledTable, Scopes, members_of
-from unweave.learners.selector.samples import Sample, Start, sample_of, spread
+from unweave.learners.selector.samples import Sample, Start, sample_of
 from unweave.learners.selector.values import Choice
 from unweave.page.dom import Element
 from unweave.page.outline import Outline
+from unweave.sampling import spread
+from unweave.values.shape import shape_distance
 from unweave.wrapper.field import Field, Match
 from unweave.wrapper.rows import Rows
-from unweave.wrapper.shape import shape_distance
 
 LearnColumn = Callable[[Field, FieldPath, Sequence[Sample], Sequence[Start]], Choice]
 

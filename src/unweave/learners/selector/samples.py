@@ -1,6 +1,6 @@
 """What a rule is tried on: places to start from, each with the values that are wanted there."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -8,7 +8,7 @@ from unweave.labels import FieldPath, Label, Lesson, RowPath
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline
 from unweave.page.page import Page
-from unweave.page.text import fold
+from unweave.values.text import fold
 
 
 @dataclass
@@ -63,10 +63,3 @@ def sample_of(lesson: Lesson, scope: Any, path: FieldPath, row: RowPath) -> Samp
     silent = not lesson.speaks_of(path, row)
     places = {place(label.mention) for label in rejected}
     return Sample(lesson, scope, row, wanted, places, path in lesson.complete, optional=silent)
-
-
-def spread(items: Sequence[Any], count: int) -> list[Any]:
-    """At most `count` items, evenly spaced, with the first and the last."""
-    if len(items) <= count:
-        return list(items)
-    return [items[round(step * (len(items) - 1) / (count - 1))] for step in range(count)]

@@ -10,17 +10,19 @@ from operator import itemgetter
 
 from unweave.labels import FieldPath
 from unweave.learners.selector import costs
-from unweave.learners.selector.candidates import Proposer, anchor_node, holds, place_cost
+from unweave.learners.selector.candidates import Proposer, place_cost
 from unweave.learners.selector.closeness import distance_costs
-from unweave.learners.selector.cuts import is_label
 from unweave.learners.selector.elsewhere import Elsewhere
 from unweave.learners.selector.likeness import Extras
 from unweave.learners.selector.names import Namer
 from unweave.learners.selector.samples import Sample, Start, Wanted
 from unweave.learners.selector.trial import Judge, Outcome
 from unweave.limits import check_learning_time
+from unweave.page.captions.wording import is_caption
+from unweave.page.dom import holds
 from unweave.page.mention import Mention
-from unweave.page.words import WORD
+from unweave.page.outline import anchor_node
+from unweave.values.words import RUNS
 from unweave.wrapper.field import Field, Rule
 from unweave.wrapper.select import Select
 from unweave.wrapper.steps import Find
@@ -120,10 +122,10 @@ class Search:
         """Whether a rule holds words that could be one page's data. Only a second page can show that they are not."""
         if not isinstance(rule, Select):
             return False
-        labels = [step.label for step in rule.find if isinstance(step, Find) and not _LABEL_TAG.match(step.css)]
+        labels = [step.caption for step in rule.find if isinstance(step, Find) and not _LABEL_TAG.match(step.css)]
         texts = [*labels, *((rule.cut.after, rule.cut.before) if rule.cut else ())]
-        doubtful = (text for text in texts if not is_label(text) and not self.namer.affinity(text))
-        return any(len(word) > 2 and not word.islower() for text in doubtful for word in WORD.findall(text))
+        doubtful = (text for text in texts if not is_caption(text) and not self.namer.affinity(text))
+        return any(len(word) > 2 and not word.islower() for text in doubtful for word in RUNS.findall(text))
 
     def _cheapest_first(self, seed: Sample, wanted: Wanted) -> Iterator[tuple[float, Rule, Mention]]:
         """Candidates in order of cost. A mention's are made only once it could be the cheapest."""

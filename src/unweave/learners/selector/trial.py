@@ -13,7 +13,7 @@ from unweave.learners.selector.samples import Sample, Wanted
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline
 from unweave.page.page import Page
-from unweave.page.text import fold
+from unweave.values.text import fold
 from unweave.wrapper.field import Field, Match, Rule
 from unweave.wrapper.select import Select
 from unweave.wrapper.steps import Steps, take_step

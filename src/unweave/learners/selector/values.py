@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
-from unweave.learners.selector.samples import Sample, spread
+from unweave.learners.selector.samples import Sample
 from unweave.learners.selector.search import Search, Tried
-from unweave.page.text import fold
+from unweave.sampling import spread
+from unweave.values.text import fold
 from unweave.wrapper.field import Rule, first_matches
 from unweave.wrapper.select import Union
 

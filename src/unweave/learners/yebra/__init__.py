@@ -10,7 +10,7 @@ from unweave.learners.selector.values import Choice, learn_values
 from unweave.learners.yebra.rows import learn_rows
 from unweave.learners.yebra.values import NodeSearch
 from unweave.page.page import Page
-from unweave.page.text import fold
+from unweave.values.text import fold
 from unweave.wrapper.field import Field
 
 _FRAGILE = 10.0

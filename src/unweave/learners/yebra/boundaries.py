@@ -9,12 +9,13 @@ from typing import NamedTuple
 
 from unweave.features import LINE
 from unweave.labels import FieldPath, Label, RowPath
-from unweave.learners.selector.candidates import anchor_node, holds, place_cost
-from unweave.learners.selector.samples import Sample, spread
+from unweave.learners.selector.candidates import place_cost
+from unweave.learners.selector.samples import Sample
 from unweave.learners.yebra.places import Place, distance, line_around, line_down, place_at
-from unweave.page.dom import Element, Node, Scope, ancestors, child_elements, parent_of
+from unweave.page.dom import Element, Node, Scope, ancestors, child_elements, holds, parent_of
 from unweave.page.mention import Mention
-from unweave.page.outline import Outline, document_order
+from unweave.page.outline import Outline, anchor_node, document_order
+from unweave.sampling import spread
 from unweave.wrapper.field import Field
 
 MOST_ROWS = 60

@@ -6,18 +6,20 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from unweave.features import feature_named, nodes_among
-from unweave.features.labels import label
 from unweave.learners.selector.likeness import Extras, Likeness
 from unweave.learners.selector.names import is_generated
-from unweave.learners.selector.samples import Sample, Start, spread
+from unweave.learners.selector.samples import Sample, Start
 from unweave.learners.yebra.fragility import STRICT_TYPES
 from unweave.learners.yebra.vectors import Case, value_of
+from unweave.page.captions.siblings import caption_of
+from unweave.page.captions.wording import caption_key, is_caption
 from unweave.page.dom import Element, Scope, ancestors
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline
 from unweave.page.page import Page
-from unweave.page.text import fold, label_key
+from unweave.sampling import spread
 from unweave.values.recognizers import kind_of
+from unweave.values.text import fold
 from unweave.wrapper.select import Select
 
 MOST_POSITIVES = 40
@@ -40,8 +42,8 @@ class Marking:
     _readable: dict[Sample, dict[Scope, list[Mention]]] = field(default_factory=dict)
 
     @cached_property
-    def label(self) -> str | None:
-        return shared_label(self.positives)
+    def caption(self) -> str | None:
+        return shared_caption(self.positives)
 
     @cached_property
     def kind(self) -> str | None:
@@ -171,18 +173,18 @@ def _alike_items(marking: Marking, sample: Sample) -> list[Scope]:
     alike = [node for node in alike if marking.kind in (None, kind_of(nodes[node][0].text))]
     if len(keys) > 1 and keys <= {_key(marking, sample, node) for node in alike}:  # a second copy of the list
         return []
-    return under_label(page, alike, marking.label)
+    return under_caption(page, alike, marking.caption)
 
 
-def under_label(page: Page, nodes: list[Scope], key: str | None) -> list[Scope]:
-    return [node for node in nodes if key is None or label_key(label(page, node) or "") == key]
+def under_caption(page: Page, nodes: list[Scope], key: str | None) -> list[Scope]:
+    return [node for node in nodes if key is None or caption_key(caption_of(page, node) or "") == key]
 
 
-def shared_label(positives: dict[Sample, list[Scope]]) -> str | None:
-    """The label that all the items have, if it surely is the list's: items under another are of another list."""
-    found = [label(sample.page, node) or "" for sample, nodes in positives.items() for node in nodes]
-    sure = found[0].endswith(":") or sum(map(bool, positives.values())) > 1
-    return label_key(found[0]) if found[0] and sure and len(set(map(label_key, found))) == 1 else None
+def shared_caption(positives: dict[Sample, list[Scope]]) -> str | None:
+    """The caption that all the items have, if it surely is the list's: items under another are of another list."""
+    found = [caption_of(sample.page, node) or "" for sample, nodes in positives.items() for node in nodes]
+    sure = is_caption(found[0]) or sum(map(bool, positives.values())) > 1
+    return caption_key(found[0]) if found[0] and sure and len(set(map(caption_key, found))) == 1 else None
 
 
 def _key(marking: Marking, sample: Sample, node: Scope) -> str:

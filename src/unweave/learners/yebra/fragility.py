@@ -7,6 +7,8 @@ import math
 
 from unweave.features import Feature
 from unweave.learners.selector.names import Namer, is_generated
+from unweave.page.captions.wording import is_caption
+from unweave.values.text import has_digits
 from unweave.wrapper.conditions import Condition
 
 CEILINGS = (1.6, 2.6, 3.6, 5.0, 9.0)
@@ -38,7 +40,7 @@ _THRESHOLD = 2.5
 _ABSENCE = 2.4
 _RECURRING_WORDS = 0.4
 _UNCONFIRMED_WORDS = 2.2
-_WORDS_A_LABEL = 3
+_WORDS_A_CAPTION = 3
 
 
 def of_test(condition: Condition, feature: Feature, namer: Namer, recurs: bool) -> float:
@@ -51,7 +53,7 @@ def of_test(condition: Condition, feature: Feature, namer: Namer, recurs: bool) 
     if feature.group in ("label", "nearby"):
         # The words beside a neighbour may be the value's own, and those beside a child mostly are.
         unconfirmed = any(not recurs or relation.endswith("child") for relation in condition.of)
-        return math.inf if unconfirmed and not value.endswith(":") else cost + _of_words(value, namer, recurs)
+        return math.inf if unconfirmed and not is_caption(value) else cost + _of_words(value, namer, recurs)
     if feature.name in ("classes", "id"):
         return cost + _of_name(value, feature.name == "id", namer)
     if feature.name == "ancestors":
@@ -78,13 +80,13 @@ def _base(feature: Feature, relations: tuple[str, ...]) -> float:
 
 
 def _of_words(words: str, namer: Namer, recurs: bool) -> float:
-    """Words beside a value may be another value, unless they are seen twice or have the form of a label."""
+    """Words beside a value may be another value, unless they are seen twice or have the form of a caption."""
     likeness = namer.affinity(words) / 2
-    if words.endswith((":", "：")) and (recurs or len(words.split()) <= _WORDS_A_LABEL):
+    if is_caption(words) and (recurs or len(words.split()) <= _WORDS_A_CAPTION):
         return likeness
     if not likeness and namer.is_data(words):
         return math.inf
-    if any(map(str.isdigit, words)):
+    if has_digits(words):
         return _RECURRING_WORDS + 2 if recurs else math.inf
     return _RECURRING_WORDS + 2 * likeness if recurs else _UNCONFIRMED_WORDS + 2 * likeness
 

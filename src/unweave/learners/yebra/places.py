@@ -1,13 +1,12 @@
 """Nodes that could be classified for a mention, and how alike two of them are."""
 
 from unweave.features import LINE, TEXT, feature_named, follow
-from unweave.features.nodes import lines_in, memo
-from unweave.learners.selector.candidates import anchor_node, holds
+from unweave.features.nodes import lines_in
 from unweave.learners.selector.names import tag_name
 from unweave.learners.yebra.vectors import value_of
-from unweave.page.dom import Element, Node, Run, Scope, ancestors, child_elements, parent_of
+from unweave.page.dom import Element, Node, Run, Scope, ancestors, child_elements, first_node, holds, parent_of
 from unweave.page.mention import Mention
-from unweave.page.outline import Outline, first_node
+from unweave.page.outline import Outline, anchor_node
 from unweave.page.page import Page
 from unweave.page.text import BLOCKS
 
@@ -67,7 +66,7 @@ def place_at(node: Node) -> Place:
 
 def line_around(page: Page, parent: Element, child: Node) -> Run | None:
     """The line of `parent` that holds a child, if the parent is more than that line."""
-    known: dict[Element, dict[Node, Run]] = memo(page, line_around)
+    known: dict[Element, dict[Node, Run]] = page.memo(line_around)
     if parent not in known:
         broken = any(element.tag in BLOCKS for element in child_elements(parent))
         known[parent] = {node: line for line in lines_in(parent) for node in line} if broken else {}

@@ -6,18 +6,18 @@ from msgspec.structs import replace
 
 from unweave.features import nodes_among
 from unweave.labels import FieldPath
-from unweave.learners.selector.candidates import anchor_node, holds
 from unweave.learners.selector.names import Namer
 from unweave.learners.selector.rows import LearnColumn
-from unweave.learners.selector.samples import Sample, Start, sample_of, spread
+from unweave.learners.selector.samples import Sample, Start, sample_of
 from unweave.learners.selector.values import Choice
 from unweave.learners.yebra.boundaries import Cluster, Layout, layouts, rows_to_mark
-from unweave.learners.yebra.cases import labelled, look_alikes, shared_label, under_label
+from unweave.learners.yebra.cases import labelled, look_alikes, shared_caption, under_caption
 from unweave.learners.yebra.clauses import fit
 from unweave.learners.yebra.vectors import Case, Dataset, Effort
-from unweave.page.dom import Scope
-from unweave.page.outline import document_order, first_node
+from unweave.page.dom import Scope, first_node, holds
+from unweave.page.outline import anchor_node, document_order
 from unweave.page.text import is_hidden
+from unweave.sampling import spread
 from unweave.wrapper.conditions import Conditions
 from unweave.wrapper.field import Field
 from unweave.wrapper.select import Select
@@ -32,7 +32,7 @@ def learn_rows(
     choices, effort = [], Effort()
     for layout in layouts(field, path, list(samples)):
         hidden = all(map(is_hidden, layout.nodes.values()))
-        heading = shared_label({s: [node for c, node in layout.nodes.items() if c.sample is s] for s in samples})
+        heading = shared_caption({s: [node for c, node in layout.nodes.items() if c.sample is s] for s in samples})
         cases = [case for sample in samples for case in _cases(layout, sample, path, hidden, heading)]
         found = fit(Dataset(cases, namer, effort), float("inf"))
         if found is None:
@@ -59,7 +59,7 @@ def _cases(layout: Layout, sample: Sample, path: FieldPath, hidden: bool, headin
     # A sibling of a row may be a row that lacks most columns, or a spacer: its cells will tell.
     beside = set() if barred else {node.parent for node in given}
     spared = {*alike, *(node for node in others if node.parent in beside)}
-    spared = set(under_label(sample.page, list(spared), heading))
+    spared = set(under_caption(sample.page, list(spared), heading))
     sure = [] if barred else [node for node in alike if node in spared]
     return labelled(sample, given, sure, [node for node in others if node not in spared])
 

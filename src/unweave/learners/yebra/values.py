@@ -17,10 +17,12 @@ from unweave.learners.yebra.clauses import fit
 from unweave.learners.yebra.fragility import STEADY
 from unweave.learners.yebra.places import Place, distance, is_only_child, places_of
 from unweave.learners.yebra.vectors import Case, Dataset, Effort
+from unweave.page.captions.wording import is_caption
 from unweave.page.dom import Element, Scope
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline
-from unweave.page.text import fold, is_hidden
+from unweave.page.text import is_hidden
+from unweave.values.text import fold
 from unweave.wrapper.conditions import Conditions
 from unweave.wrapper.select import Select
 
@@ -75,7 +77,7 @@ class NodeSearch(Search):
     def _bare(self, marking: Marking) -> float:
         """The cost of taking every node of the marking's sort: low only if the tag, or a label in the text, tells."""
         cut, node = marking.read.cut, next(nodes[0] for nodes in marking.positives.values() if nodes)
-        if cut is not None and cut.after.rstrip().endswith(":"):
+        if cut is not None and is_caption(cut.after):
             return _BY_LABELLED_CUT
         tags = self.namer.names(node) if isinstance(node, Element) else []
         return next((cost for cost, css in tags if css == marking.among), _ANY_TEXT) + _BARE_CUT * (cut is not None)

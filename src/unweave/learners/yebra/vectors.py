@@ -8,7 +8,6 @@ from typing import NamedTuple
 import numpy as np
 
 from unweave.features import Feature, Value, catalogue, feature_named, follow
-from unweave.features.nodes import memo
 from unweave.learners.selector.names import Namer
 from unweave.learners.yebra import fragility
 from unweave.learners.yebra.splits import Floats
@@ -164,7 +163,7 @@ class Dataset:
 def value_of(page: Page, node: Scope | None, feature: Feature) -> Value:
     if node is None:
         return None
-    known: dict[Scope, Value] = memo(page, feature.read)
+    known: dict[Scope, Value] = page.memo(feature.read)
     if node not in known:
         known[node] = feature.value(page, node)
     return known[node]

@@ -10,8 +10,9 @@ from unweave.labels import FieldPath
 from unweave.page.attributes import attribute_of, resolve
 from unweave.page.dom import Element, parent_of
 from unweave.page.page import Page
-from unweave.page.text import fold, text_of
+from unweave.page.text import text_of
 from unweave.run.crawl.addresses import crawlable
+from unweave.values.text import fold
 from unweave.wrapper.field import Field, Match, Rule
 from unweave.wrapper.wrapper import Wrapper
 

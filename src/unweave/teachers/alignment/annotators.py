@@ -3,7 +3,7 @@
 import re
 from collections.abc import Callable
 
-from unweave.page.text import fold
+from unweave.page.captions.wording import is_caption
 from unweave.teachers.alignment.cells import header_of
 from unweave.teachers.alignment.columns import Column, shared
 from unweave.teachers.alignment.common_knowledge import common_knowledge, pattern_name
@@ -11,8 +11,8 @@ from unweave.teachers.alignment.evidence import Evidence, Proposals
 from unweave.teachers.alignment.forms import KEYWORDS
 from unweave.teachers.alignment.markup import markup
 from unweave.teachers.alignment.units import PROSE
-from unweave.teachers.alignment.vocabulary import FUNCTION_WORDS
-from unweave.teachers.alignment.words import as_name, words_of
+from unweave.values.text import fold
+from unweave.values.words import FUNCTION_WORDS, as_name, words_of
 
 _COUNTED = re.compile(r"\(?[\d.,]+[KkMm]?\+? ((?:[^\W\d_]+ ?){1,2})\)?")
 _NUMBERED = re.compile(r"([^\W\d_]{3,})\.? ?#?\d[\w.-]*")
@@ -50,18 +50,18 @@ def schema_value(column: Column, evidence: Evidence) -> Proposals:
 
 
 def frequency(column: Column, evidence: Evidence) -> Proposals:
-    """Text that every record has is the label of what follows, or the unit of a number before it."""
+    """Text that every record has is the caption of what follows, or the unit of a number before it."""
     if column.kind == "text":
         words = words_of(column.before)
-        is_label = column.before.endswith(":") or words[-1:] in (["by"], ["in"])
-        yield "label" if is_label else "text before", _label_name(column.before)
+        reads_as_caption = is_caption(column.before) or words[-1:] in (["by"], ["in"])
+        yield "label" if reads_as_caption else "text before", _caption_name(column.before)
         if column.value_kind == "number":
-            yield "text after", _label_name(column.after)
+            yield "text after", _caption_name(column.after)
 
 
 def affix(column: Column, evidence: Evidence) -> Proposals:
     if column.kind == "text":
-        yield "prefix", _label_name(column.prefix)
+        yield "prefix", _caption_name(column.prefix)
         if column.value_kind != "date":
             yield "prefix", shared((_word_in(_NUMBERED, text) for text in column.texts), 0.8)
         suffixes = [_word_in(_COUNTED, text) for text in column.texts]
@@ -75,8 +75,8 @@ def _word_in(pattern: re.Pattern[str], text: str) -> str:
     return as_name(found[1]) if found else ""
 
 
-def _label_name(label: str) -> str:
-    words = as_name(label).split("_")
+def _caption_name(caption: str) -> str:
+    words = as_name(caption).split("_")
     if words[-1] == "by" and words[0] in ("by", "written", "posted", "submitted", "created"):
         return "author"
     if words[-1] in ("more", "all"):  # "Read more:" invites, and names nothing

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import median
 
-from unweave.page.text import fold
 from unweave.teachers.alignment.units import Kind, Unit
 from unweave.values.recognizers import kind_of
+from unweave.values.text import fold
 
 
 @dataclass(eq=False)

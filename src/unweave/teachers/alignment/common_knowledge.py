@@ -7,8 +7,9 @@ from unweave.teachers.alignment.columns import Column, shared
 from unweave.teachers.alignment.evidence import UNITS_READ, Evidence, Proposals
 from unweave.teachers.alignment.units import PROSE
 from unweave.teachers.alignment.vocabulary import FORMER
-from unweave.teachers.alignment.words import words_of
 from unweave.values.recognizers import TEXT, find
+from unweave.values.text import has_digits
+from unweave.values.words import words_of
 
 _NAMED_KINDS = {"money": "price", "date": "date", "email": "email", "phone": "phone", "url": "url", "isbn": "isbn"}
 _LONGEST_MATCHED = 200
@@ -59,7 +60,7 @@ def common_knowledge(column: Column, evidence: Evidence) -> Proposals:
     elif column.value_kind == TEXT and column.length < 30 and 2 * len(set(column.texts)) <= len(column.cells):
         seldom = 2 * len(column.cells) < max(len(other.cells) for other in evidence.columns)
         several = 2 * sum(bool(unit.more) for unit in column.units) > len(column.cells)
-        if not any(map(str.isdigit, column.first.text)):
+        if not has_digits(column.first.text):
             yield "few values", "tags" if several else "label" if seldom else "category"
 
 

@@ -1,20 +1,14 @@
 """Telling a page's content from its frame of menus, facets and sidebars."""
 
-import re
 from collections import Counter
 from functools import cache
 from itertools import takewhile
 
+from unweave.page.regions import MARGINS, MENUS, is_named_as_margin
 from unweave.teachers.alignment.layout import CHOICE, Box, Layout, Leaf, Role
 
 _LEAST_CONTENT = 300  # characters; a page with fewer may be all menu
 _TEXTS_A_CHOICE = 2.5  # a facet has a caption and a count; a record that can be ticked has more
-_FRAME_TAGS = frozenset({"nav", "aside", "footer", "header", "menu", "dialog"})
-_FRAME_ROLES = frozenset({"navigation", "complementary", "contentinfo", "banner", "menu", "menubar", "dialog"})
-_FRAME_WORDS = re.compile(
-    r"(?<![a-z])(nav|navbar|navigation|(sub|mega)?menus?|footer|sidebar|rail|breadcrumbs?|pagination|pager|facets?"
-    r"|filters?|refinements?|dropdown|related|trending|popular|ads?|adverts?|sponsored|modal|cookies?)(?![a-z])"
-)
 
 
 class Content:
@@ -30,11 +24,9 @@ class Content:
         return any(map(self._is_frame, takewhile(lambda each: each.tag not in ("html", "body", "main"), box.line())))
 
     def _looks_like_frame(self, box: Box) -> bool:
-        if box.tag in _FRAME_TAGS or box.node.attr("role") in _FRAME_ROLES:
+        if box.tag == "header" or box.node.matches(MARGINS):
             return True
-        # A wrapper of the whole page may be called "with-sidebar".
-        named = _FRAME_WORDS.search(" ".join([*box.classes, box.node.attr("id") or ""]).lower())
-        return "h1" not in box.shape and (named is not None or _is_facet(box)) and not self._holds_most(box)
+        return "h1" not in box.shape and (is_named_as_margin(box.node) or _is_facet(box)) and not self._holds_most(box)
 
     def _holds_most(self, box: Box) -> bool:
         weight = sum(map(self.weights.__getitem__, self._layout.leaves_of(box)))
@@ -62,9 +54,7 @@ def _weights(layout: Layout) -> dict[Leaf, float]:
         for leaf in leaves
     }
     # Menus can hold more text than all the rest of a page.
-    menus = (
-        box for role in layout.roles for box in role.boxes if box.tag == "nav" or box.node.attr("role") == "navigation"
-    )
+    menus = (box for role in layout.roles for box in role.boxes if box.node.matches(MENUS))
     for leaf in {leaf for box in menus for leaf in layout.leaves_of(box)}:
         weights[leaf] *= 0.2
     return weights

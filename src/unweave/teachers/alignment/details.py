@@ -5,7 +5,7 @@ from collections.abc import Callable, Hashable, Iterator
 from statistics import median
 from typing import NamedTuple
 
-from unweave.page.text import label_key
+from unweave.page.captions.wording import caption_key, is_caption
 from unweave.teachers.alignment.columns import Column, shared
 from unweave.teachers.alignment.layout import STYLING, Box, Layout
 from unweave.teachers.alignment.pruning import without_copies
@@ -13,7 +13,8 @@ from unweave.teachers.alignment.reading import Reader
 from unweave.teachers.alignment.records import Record
 from unweave.teachers.alignment.table import refined
 from unweave.teachers.alignment.units import Unit
-from unweave.teachers.alignment.words import as_name
+from unweave.values.text import has_digits
+from unweave.values.words import as_name
 
 MOST_FIELDS = 50
 _LEAST_FILL = 0.5
@@ -27,7 +28,7 @@ Found = dict[int, list[Unit]]
 
 class _Placed(NamedTuple):
     unit: Unit
-    label: str
+    caption: str
     landmark: str
     """The last template text before it, however far."""
 
@@ -40,7 +41,10 @@ def varying_fields(layout: Layout, listed: set[Box], in_frame: Callable[[Box], b
         return len(column.cells) >= least and not column.is_constant
 
     whole = [
-        column for label, found in _places(layout, listed) if len(found) >= least for column in _columns(found, label)
+        column
+        for caption, found in _places(layout, listed)
+        if len(found) >= least
+        for column in _columns(found, caption)
     ]
     parts = [part for column in filter(varies, whole) for part in refined(layout.pages, column) if varies(part)]
     heading = next((_position(part) for part in parts if part.inside("h1")), 0)
@@ -50,69 +54,69 @@ def varying_fields(layout: Layout, listed: set[Box], in_frame: Callable[[Box], b
 
 
 def _places(layout: Layout, listed: set[Box]) -> list[tuple[str, Found]]:
-    """A place is known by its label; or else by its tag path and, if that is not enough, by the text before it."""
+    """A place is known by its caption; or else by its tag path and, if that is not enough, by the text before it."""
     records = [Record(root.page, [body]) for root in layout.roots for body in root.children if body.tag == "body"]
     reader = Reader(layout.pages, records)
     rows = {record.page: [unit for unit in reader.units(record) if unit.kind == "text"] for record in records}
     on_pages = Counter(key for row in rows.values() for key in set(map(_wording, row)))
     template = {key for key, pages in on_pages.items() if pages >= max(2, 0.6 * len(rows))}
     placed = [each for row in rows.values() for each in _placed(row, template, listed)]
-    placed = [each for each in placed if each.label or listed.isdisjoint(each.unit.path)]
+    placed = [each for each in placed if each.caption or listed.isdisjoint(each.unit.path)]
     landmarks: dict[Hashable, set[tuple[int, str]]] = defaultdict(set)
     for unit, _, landmark in placed:
         landmarks[_steps(unit)].add((unit.box.page, landmark))
     common = {steps for steps, seen in landmarks.items() if len(seen) > 1.2 * len({page for page, _ in seen})}
     places: dict[Hashable, tuple[str, Found]] = {}
-    for unit, label, landmark in placed:
+    for unit, caption, landmark in placed:
         steps = _steps(unit)
-        place = label_key(label) or (steps, landmark if steps in common else "")
-        before = "" if unit.text.startswith(label) else label
+        place = caption_key(caption) or (steps, landmark if steps in common else "")
+        before = "" if unit.text.startswith(caption) else caption
         places.setdefault(place, (before, {}))[1].setdefault(unit.box.page, []).append(unit)
     return list(places.values())
 
 
 def _placed(row: list[Unit], template: set[tuple[str, str]], listed: set[Box]) -> Iterator[_Placed]:
-    """Each unit that is no label itself, with the label that it stands under."""
-    label: Unit | None = None
+    """Each unit that is no caption itself, with the caption that it stands under."""
+    caption: Unit | None = None
     under: list[Unit] = []
     landmark = ""
     for unit in row:
-        if label and not (_goes_on(label, under, unit) if under else _is_beside(label, unit, listed)):
-            label = None
-        is_value = label is not None and label.text.endswith(":") and not under and not unit.text.endswith(":")
+        if caption and not (_goes_on(caption, under, unit) if under else _is_beside(caption, unit, listed)):
+            caption = None
+        is_value = caption is not None and is_caption(caption.text) and not under and not is_caption(unit.text)
         is_template = _wording(unit) in template and not is_value
-        if is_template and as_name(unit.text) and _may_label(unit):
-            label, under, landmark = unit, [], label_key(unit.text)
-        elif unit.label and unit.text.startswith(unit.label) and not is_value and not unit.inside("h1", "a"):
-            label = None
-            yield _Placed(unit, unit.label, landmark)
-        elif label:
+        if is_template and as_name(unit.text) and _may_caption(unit):
+            caption, under, landmark = unit, [], caption_key(unit.text)
+        elif unit.caption and unit.text.startswith(unit.caption) and not is_value and not unit.inside("h1", "a"):
+            caption = None
+            yield _Placed(unit, unit.caption, landmark)
+        elif caption:
             under.append(unit)
-            yield _Placed(unit, label.as_label, landmark)
+            yield _Placed(unit, caption.as_caption, landmark)
         else:
             yield _Placed(unit, "", landmark)
 
 
 def _wording(unit: Unit) -> tuple[str, str]:
-    return unit.box.tag, label_key(unit.text)
+    return unit.box.tag, caption_key(unit.text)
 
 
-def _may_label(unit: Unit) -> bool:
-    has_value = bool(unit.label) and unit.text.startswith(unit.label)
+def _may_caption(unit: Unit) -> bool:
+    has_value = bool(unit.caption) and unit.text.startswith(unit.caption)
     clickable = unit.inside("a", "button") and not unit.inside("th", "dt")
-    return unit.text.endswith(":") or not (has_value or clickable or any(map(str.isdigit, unit.text)))
+    return is_caption(unit.text) or not (has_value or clickable or has_digits(unit.text))
 
 
-def _is_beside(label: Unit, unit: Unit, listed: set[Box]) -> bool:
-    if listed.isdisjoint(label.path) and not listed.isdisjoint(unit.path):
+def _is_beside(caption: Unit, unit: Unit, listed: set[Box]) -> bool:
+    if listed.isdisjoint(caption.path) and not listed.isdisjoint(unit.path):
         return False  # the heading of a list of other things
-    return (label.may_explain(unit) or label.inside("th", "dt")) and not unit.inside("h1", "h2")
+    return (caption.may_explain(unit) or caption.inside("th", "dt")) and not unit.inside("h1", "h2")
 
 
-def _goes_on(label: Unit, under: list[Unit], unit: Unit) -> bool:
-    """Whether a unit is more of the label's value: another item of its list, or more of the same small element."""
+def _goes_on(caption: Unit, under: list[Unit], unit: Unit) -> bool:
+    """Whether a unit is more of the caption's value: another item of its list, or more of the same small element."""
     depth = under[0].shared_depth(unit)
-    if depth < label.shared_depth(under[0]):
+    if depth < caption.shared_depth(under[0]):
         return False
     if _steps(unit) == _steps(under[0]) and unit.box is not under[0].box:
         return True
@@ -125,7 +129,7 @@ def _steps(unit: Unit) -> Hashable:
     return tuple((box.tag, min(box.classes, default=""), box.node.attr("itemprop")) for box in boxes)
 
 
-def _columns(found: Found, label: str) -> Iterator[Column]:
+def _columns(found: Found, caption: str) -> Iterator[Column]:
     """The units of one place: a list if they are items of one sort, or else a column for each."""
     found = {page: list({unit.text: unit for unit in reversed(units)}.values())[::-1] for page, units in found.items()}
     items = {page: _items(units) for page, units in found.items()}
@@ -133,12 +137,12 @@ def _columns(found: Found, label: str) -> Iterator[Column]:
     if sum(size > 1 for size in sizes) >= 0.3 * len(sizes) and (len(set(sizes)) > 1 or max(sizes) > 2):
         for first, *others in items.values():
             first.more = others
-        yield Column({page: units[0] for page, units in items.items()}, before=label)
+        yield Column({page: units[0] for page, units in items.items()}, before=caption)
         return
     sizes = [len(units) for units in found.values()]
     steady = shared(map(str, sizes), 0.7) != ""
-    for at in range(min(max(sizes), _UNITS_A_PLACE) if steady else 1 if label or median(sizes) <= 3 else 0):
-        yield Column({page: units[at] for page, units in found.items() if at < len(units)}, before=label)
+    for at in range(min(max(sizes), _UNITS_A_PLACE) if steady else 1 if caption or median(sizes) <= 3 else 0):
+        yield Column({page: units[at] for page, units in found.items() if at < len(units)}, before=caption)
 
 
 def _items(units: list[Unit]) -> list[Unit]:
@@ -158,13 +162,13 @@ def _position(column: Column) -> float:
 
 
 def _worth(column: Column, heading: float, listed: set[Box], in_frame: Callable[[Box], bool]) -> float:
-    """The main heading first, then what is labelled, marked up or close under it."""
-    first, label = column.first, column.prefix or column.before
+    """The main heading first, then what is captioned, marked up or close under it."""
+    first, caption = column.first, column.prefix or column.before
     if column.inside("h1"):
         return 10
-    labelled = label.endswith(":") or (bool(label) and first.inside("td", "dd"))
+    captioned = is_caption(caption) or (bool(caption) and first.inside("td", "dd"))
     marked = any(box.node.attr("itemprop") for box in first.path[-2:]) or column.value_kind in ("money", "phone")
     near = _NEAR / (_NEAR + abs(_position(column) - heading))
     varied = len(set(column.texts)) / len(column.cells)
     elsewhere = 1.5 * (not listed.isdisjoint(first.path)) + 3 * in_frame(first.box) + 2 * column.inside("button")
-    return 0.5 + labelled + 0.3 * bool(label) + marked + 1.5 * near + 0.3 * varied - elsewhere
+    return 0.5 + captioned + 0.3 * bool(caption) + marked + 1.5 * near + 0.3 * varied - elsewhere

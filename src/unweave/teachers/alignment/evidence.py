@@ -7,13 +7,14 @@ from functools import cached_property
 
 from unweave.page.embedded import LINKED, documents, leaves, scalar_text
 from unweave.page.page import Page
-from unweave.page.text import fold
+from unweave.page.text import HEADINGS
 from unweave.teachers.alignment.columns import Column
 from unweave.teachers.alignment.forms import FormField
 from unweave.teachers.alignment.layout import Box
-from unweave.teachers.alignment.units import HEADINGS, PROSE, Unit
-from unweave.teachers.alignment.words import words_of
+from unweave.teachers.alignment.units import PROSE, Unit
 from unweave.values.recognizers import TEXT
+from unweave.values.text import fold
+from unweave.values.words import words_of
 
 Proposals = Iterator[tuple[str, str]]
 """Each cue that an annotator went by, with the name that it suggests; the name is empty if there is none."""

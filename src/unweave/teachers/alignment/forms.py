@@ -10,8 +10,9 @@ import msgspec
 
 from unweave.page.dom import Element, Run, Text, ancestors
 from unweave.page.page import Page
-from unweave.page.text import lines_of, text_of, tidy
-from unweave.teachers.alignment.words import as_name, words_of
+from unweave.page.text import lines_of, text_of
+from unweave.values.text import tidy
+from unweave.values.words import as_name, words_of
 
 KEYWORDS = "keywords"
 """The name of a box that searches all fields at once, and so says nothing about a column."""

@@ -8,8 +8,9 @@ from functools import lru_cache
 
 from unweave.page.dom import Element, Text
 from unweave.page.page import Page
-from unweave.page.text import HIDDEN, tidy
+from unweave.page.text import HIDDEN
 from unweave.values.recognizers import kind_of
+from unweave.values.text import tidy
 
 STYLING = frozenset({"b", "strong", "em", "i", "u", "mark", "sup", "sub", "wbr"})
 SEPARATORS = frozenset({"br", "hr"})

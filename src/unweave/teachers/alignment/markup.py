@@ -2,13 +2,13 @@
 
 from collections import Counter
 
-from unweave.page.text import fold
 from unweave.teachers.alignment.columns import Column, shared
 from unweave.teachers.alignment.evidence import UNITS_READ, Evidence, Proposals
 from unweave.teachers.alignment.layout import Box
 from unweave.teachers.alignment.units import Unit
-from unweave.teachers.alignment.vocabulary import FIELD_WORDS, FUNCTION_WORDS, LAYOUT_WORDS, LINK_WORDS, NUMERIC_NAMES
-from unweave.teachers.alignment.words import as_name, singular, words_of
+from unweave.teachers.alignment.vocabulary import LAYOUT_WORDS, LINK_WORDS, NUMERIC_NAMES
+from unweave.values.text import fold, has_digits
+from unweave.values.words import FIELD_NAMES, FUNCTION_WORDS, as_name, stem, words_of
 
 _TAG_NAMES = {"time": "date", "address": "address", "cite": "source", "figcaption": "caption", "blockquote": "quote"}
 _STATING = {"itemprop": ("itemprop", "property"), "aria-label": ("aria-label", "data-label", "title")}
@@ -16,9 +16,9 @@ _STATING = {"itemprop": ("itemprop", "property"), "aria-label": ("aria-label", "
 
 def markup(column: Column, evidence: Evidence) -> Proposals:
     if column.kind == "text":
-        has_digits = 2 * sum(any(map(str.isdigit, text)) for text in column.texts) >= len(column.cells)
+        mostly_digits = 2 * sum(has_digits(text) for text in column.texts) >= len(column.cells)
         for cue, name in _proposals(column, evidence):
-            if has_digits or name not in NUMERIC_NAMES:
+            if mostly_digits or name not in NUMERIC_NAMES:
                 yield cue, name
 
 
@@ -43,7 +43,7 @@ def _stated(boxes: list[Box], attributes: tuple[str, ...]) -> str:
 
 def _key_name(key: str) -> str:
     name = as_name(key).removeprefix("number_of_")
-    return FIELD_WORDS.get(name, name) if name not in ("url", "text") else ""
+    return FIELD_NAMES.get(name, name) if name not in ("url", "text") else ""
 
 
 def _linked_to(unit: Unit) -> str:
@@ -52,7 +52,7 @@ def _linked_to(unit: Unit) -> str:
     if link is None:
         return ""
     steps = (link.attr("href") or "").partition("?")[0].lower().split("/")
-    named = (LINK_WORDS.get(singular(step), "") for step in [link.attr("rel") or "", *reversed(steps)])
+    named = (LINK_WORDS.get(stem(step), "") for step in [link.attr("rel") or "", *reversed(steps)])
     return next(filter(None, named), "")
 
 
@@ -60,7 +60,7 @@ def _class_names(own: list[list[Box]], is_number: bool) -> Proposals:
     """The innermost class that has a well-known field word; failing that, the last words of the value's own class."""
     counts = Counter(hook for boxes in own for hook in _hooks(boxes, is_number))
     usual = [(level, _telling_words(name)) for (level, name), count in sorted(counts.items()) if 2 * count > len(own)]
-    known = [(level, FIELD_WORDS[words[-1]]) for level, words in usual if words and words[-1] in FIELD_WORDS]
+    known = [(level, FIELD_NAMES[words[-1]]) for level, words in usual if words and words[-1] in FIELD_NAMES]
     if specific := [entry for entry in known if entry[1] != "name"] or known:
         yield "known class" if specific[0][0] == 0 else "outer class", specific[0][1]
     elif other := next((words for level, words in usual if words and len(words[-1]) > 3 and level < 2), None):
@@ -81,6 +81,6 @@ def _hooks(boxes: list[Box], is_number: bool) -> set[tuple[int, str]]:
 def _telling_words(name: str) -> list[str]:
     own = name.rpartition("__")[2].partition("--")[0]  # of block__element--modifier, the element
     words = [word for word in words_of(own) if word.isalpha() and word not in LAYOUT_WORDS | FUNCTION_WORDS]
-    while len(words) > 1 and words[-1] in ("count", "number", "num", "name") and words[-2] in FIELD_WORDS:
+    while len(words) > 1 and words[-1] in ("count", "number", "num", "name") and words[-2] in FIELD_NAMES:
         words.pop()
     return words

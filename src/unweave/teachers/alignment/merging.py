@@ -4,11 +4,13 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from unweave.page.text import BLOCKS, fold, lines_of, text_of
+from unweave.page.captions.wording import is_caption
+from unweave.page.text import BLOCKS, lines_of, text_of
 from unweave.teachers.alignment.layout import STYLING, Box, Leaf, Part, Role
 from unweave.teachers.alignment.records import Record
 from unweave.teachers.alignment.units import MARKS, PROSE
 from unweave.values.recognizers import kind_of
+from unweave.values.text import fold, has_digits
 
 _HIGHLIGHT = re.compile(r"(?i)highlight|match|hilite|keyword|search-?term")
 _COUNTED = re.compile(r"\(?\d[\d.,]*[KkMm]? [^\W\d_]+( [^\W\d_]+)?\)?")
@@ -32,7 +34,7 @@ def merging_roles(records: Sequence[Record], query_words: set[str]) -> tuple[set
 
 
 def _decorates(places: _Places, query_words: set[str]) -> bool:
-    """Whether an inline element mostly stands in running text, and not apart as a value or a label."""
+    """Whether an inline element mostly stands in running text, and not apart as a value or a caption."""
     boxes = [box for parts, at in places if isinstance(box := parts[at], Box) and box.start < box.end]
     if not boxes or boxes[0].tag in BLOCKS:
         return False
@@ -44,7 +46,7 @@ def _decorates(places: _Places, query_words: set[str]) -> bool:
     in_title = boxes[0].node.closest("a,h1,h2,h3,h4") is not None and _among_text(places)
     if in_title and (boxes[0].tag in STYLING or (boxes[0].tag != "a" and _wanders(places, texts))):
         return True
-    if sum(text.endswith(":") for text in texts) > 0.5 * len(texts):
+    if sum(is_caption(text) for text in texts) > 0.5 * len(texts):
         return False
     if _stands_in_prose(places, is_constant=len(set(texts)) == 1):
         return True
@@ -76,7 +78,7 @@ def _among_text(places: _Places) -> bool:
 def _wanders(places: _Places, texts: list[str]) -> bool:
     """A highlight marks the same few words wherever they come. A badge keeps to one end."""
     sides = {step for parts, at in places for step in (-1, 1) if _neighbour(parts, at, step)}
-    return len(sides) == 2 and 2 * len(set(map(fold, texts))) <= len(texts) and not any(map(str.isdigit, texts[0]))
+    return len(sides) == 2 and 2 * len(set(map(fold, texts))) <= len(texts) and not has_digits(texts[0])
 
 
 def _among_words(places: _Places) -> bool:

@@ -12,7 +12,7 @@ from unweave.teachers.alignment.annotators import ANNOTATORS
 from unweave.teachers.alignment.columns import Column, shared
 from unweave.teachers.alignment.evidence import Evidence
 from unweave.teachers.alignment.schema import Schema
-from unweave.teachers.alignment.words import as_name, singular
+from unweave.values.words import as_name, stem
 
 SUCCESS_RATES = {
     ("table header", "header"): 0.99,  # 0 of 0
@@ -111,7 +111,7 @@ def _options(
     spelling: dict[str, str] = {}
     for annotator, cue, name in votes(column, evidence):
         name = schema.global_name(name)
-        rates = backers[spelling.setdefault(singular(name), name)]
+        rates = backers[spelling.setdefault(stem(name), name)]
         rates[annotator] = max(rates.get(annotator, 0), SUCCESS_RATES[annotator, cue])
     for name, rates in backers.items():
         if (probability := 1 - prod(1 - rate for rate in rates.values())) >= _LEAST_PROBABILITY:

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 
-from unweave.page.text import label_key
+from unweave.page.captions.wording import caption_key, is_caption
 from unweave.teachers.alignment.columns import Column
 from unweave.teachers.alignment.units import Unit
-from unweave.teachers.alignment.vocabulary import FUNCTION_WORDS
+from unweave.values.text import has_digits
+from unweave.values.words import FUNCTION_WORDS
 
 _LEAST_FILL = 0.1
 _SAME = 0.9
@@ -16,14 +17,14 @@ _BUTTON = re.compile(r"(?i)(?<![a-z])(?:btn|button|cta)(?![a-z])")
 
 def is_template(column: Column) -> bool:
     """One text all the way down, but for a plural; or a few texts that each introduce a value."""
-    texts = {label_key(item.text) for unit in column.units for item in (unit, *unit.more)}
+    texts = {caption_key(item.text) for unit in column.units for item in (unit, *unit.more)}
     joining = sum(map(_joins, column.texts)) >= 0.8 * len(column.cells) and 2 * len(texts) <= len(column.cells)
     return len(texts) == 1 or column.is_constant or joining
 
 
 def _joins(text: str) -> bool:
     """Whether it leads on to a value, or only stands between two."""
-    return text.endswith(":") or text.split()[-1].lower() in FUNCTION_WORDS or not text.strip("&*+=~/,- ")
+    return is_caption(text) or text.split()[-1].lower() in FUNCTION_WORDS or not text.strip("&*+=~/,- ")
 
 
 def is_data(column: Column, rows: int) -> bool:
@@ -38,15 +39,19 @@ def is_data(column: Column, rows: int) -> bool:
 def _is_control(column: Column) -> bool:
     """The words on a button, an icon's letter, what only screen readers say, or a few captions for many links."""
     classes = " ".join(name for box in column.first.path[-2:] for name in box.classes)
-    if 2 * sum(any(map(str.isdigit, text)) for text in column.texts) > len(column.cells):
+    if 2 * sum(has_digits(text) for text in column.texts) > len(column.cells):
         return False
     if "icon" in classes and column.length == 1:
         return True
     captions = len(set(column.texts))
     targets = {box.node.attr("href") for unit in column.units for box in unit.path[1:] if box.tag == "a"}
-    is_caption = column.first.box.tag == "a" and captions <= 3 and len(targets) > 3 * captions
+    reads_as_caption = column.first.box.tag == "a" and captions <= 3 and len(targets) > 3 * captions
     on_button = _BUTTON.search(classes) is not None or column.inside("button")
-    return is_caption or (on_button and 2 * captions <= len(column.cells)) or _SPOKEN_ONLY.search(classes) is not None
+    return (
+        reads_as_caption
+        or (on_button and 2 * captions <= len(column.cells))
+        or _SPOKEN_ONLY.search(classes) is not None
+    )
 
 
 def without_copies(columns: list[Column]) -> list[Column]:
@@ -66,4 +71,4 @@ def without_copies(columns: list[Column]) -> list[Column]:
 
 def _key(unit: Unit) -> str:
     """Links to parts of one page lead to the same thing."""
-    return unit.text.partition("#")[0].rstrip("/") if unit.kind == "link" else label_key(unit.text)
+    return unit.text.partition("#")[0].rstrip("/") if unit.kind == "link" else caption_key(unit.text)

@@ -3,13 +3,14 @@
 from collections.abc import Iterable, Iterator, Sequence
 
 from unweave.page.attributes import attribute_of
+from unweave.page.captions.wording import own_caption
 from unweave.page.page import Page
 from unweave.page.tables import grid_of
 from unweave.page.text import BLOCKS, lines_of
 from unweave.teachers.alignment.layout import Box, Leaf, Part
 from unweave.teachers.alignment.merging import merging_roles
 from unweave.teachers.alignment.records import Record, run_of
-from unweave.teachers.alignment.units import MARKS, Unit, own_label
+from unweave.teachers.alignment.units import MARKS, Unit
 from unweave.values.recognizers import kind_of
 
 _DEEPEST = 100  # levels inside a record; what is deeper is one unit
@@ -25,9 +26,9 @@ class Reader:
     def units(self, record: Record) -> list[Unit]:
         units = [*self._from_above(record), *self._read(record.parts, record.holder, ())]
         for before, unit in zip([None, *units], units):
-            follows = before is not None and before.kind == "text" and before.text == own_label(before.text)
+            follows = before is not None and before.kind == "text" and before.text == own_caption(before.text)
             if unit.kind == "text":
-                unit.label = own_label(unit.text) or (before.text if before and follows else "")
+                unit.caption = own_caption(unit.text) or (before.text if before and follows else "")
         return units
 
     def _from_above(self, record: Record) -> Iterator[Unit]:

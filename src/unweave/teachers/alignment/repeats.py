@@ -16,10 +16,10 @@ def gather_lists(rows: list[list[Unit]]) -> list[list[Unit]]:
     groups: dict[_Key, list[list[Unit]]] = defaultdict(list)
     for row in rows:
         in_row: dict[tuple[_Key, Hashable], list[Unit]] = defaultdict(list)
-        label = ""
+        caption = ""
         for unit in row:
-            label = unit.label if unit.has_true_label else label
-            in_row[(_place(unit), unit.kind), label].append(unit)
+            caption = unit.caption if unit.has_true_caption else caption
+            in_row[(_place(unit), unit.kind), caption].append(unit)
         for (key, _), units in in_row.items():
             groups[key].append(units)
     gathered: set[Unit] = set()

@@ -7,9 +7,10 @@ from itertools import combinations
 import msgspec
 from rapidfuzz.fuzz import ratio
 
-from unweave.page.text import fold
 from unweave.teachers.alignment.forms import FormField, distinct
-from unweave.teachers.alignment.words import check_name, singular
+from unweave.values.text import fold
+from unweave.values.words import stem
+from unweave.wrapper.field import check_name
 
 _MATCH = 0.5
 _NUMERIC = frozenset({"number", "range"})
@@ -32,8 +33,8 @@ class Schema(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def global_name(self, name: str) -> str:
         """The concept's name for what some site calls `name`; the name itself if no site does."""
-        key = singular(name)
-        known = (c.name for c in self.concepts if key in map(singular, [c.name, *c.sites.values()]))
+        key = stem(name)
+        known = (c.name for c in self.concepts if key in map(stem, [c.name, *c.sites.values()]))
         return next(known, name)
 
 
@@ -58,12 +59,12 @@ def integrate(local: Mapping[str, Sequence[FormField]]) -> Schema:
 
 def _match(field: FormField, other: FormField, values: frozenset[str], other_values: frozenset[str]) -> float:
     """Over 1 for the same name or shared values. Below that, a like name needs a like type or unit beside it."""
-    if singular(field.name) == singular(other.name):
+    if stem(field.name) == stem(other.name):
         return 3
     shared = len(values & other_values - {"yes", "no", "other"})
     if shared >= 2 and (share := shared / min(len(values), len(other_values))) >= 0.4:
         return 1 + share
-    words, other_words = (set(map(singular, each.name.split("_"))) for each in (field, other))
+    words, other_words = (set(map(stem, each.name.split("_"))) for each in (field, other))
     likeness = 0.4 * (words < other_words or other_words < words or ratio(field.name, other.name) >= 80)
     same_type = field.type == other.type or {field.type, other.type} <= _NUMERIC
     same_unit = bool(field.unit) and fold(field.unit) == fold(other.unit)

@@ -12,13 +12,14 @@ from rapidfuzz.distance import LCSseq, Levenshtein
 from rapidfuzz.process import cdist
 
 from unweave.features.font import font_of
+from unweave.page.captions.wording import caption_key
 from unweave.page.page import Page
-from unweave.page.text import label_key
 from unweave.teachers.alignment.cells import table_column
 from unweave.teachers.alignment.layout import STYLING, Box, overlap
 from unweave.teachers.alignment.units import Unit
 from unweave.values.recognizers import TEXT, kind_of
-from unweave.values.tokens import TOKEN
+from unweave.values.shape import outline_of
+from unweave.values.text import TOKEN
 
 Matrix = NDArray[np.float32]
 
@@ -55,11 +56,11 @@ def similarity(pages: Sequence[Page], rows: Sequence[Sequence[Unit]], weights: S
     twins = _have_twins(rows)
     total -= (weights.style + weights.tag_path) / 2 * np.outer(twins, twins) * (1 - five.data_type)
     total -= _CLASH * _clashes(units)
-    labels = _numbers([label_key(unit.label) for unit in units])
-    may_label = np.array([unit.has_true_label for unit in units])
-    recurs = (np.bincount(labels)[labels] >= max(2, 0.08 * len(rows))) & may_label
-    # A label of the template says outright what a value is.
-    total += 0.2 * np.outer(recurs, recurs) * np.where(labels[:, None] == labels, 1, -5)
+    captions = _numbers([caption_key(unit.caption) for unit in units])
+    may_caption = np.array([unit.has_true_caption for unit in units])
+    recurs = (np.bincount(captions)[captions] >= max(2, 0.08 * len(rows))) & may_caption
+    # A caption of the template says outright what a value is.
+    total += 0.2 * np.outer(recurs, recurs) * np.where(captions[:, None] == captions, 1, -5)
     # Units in different columns of a table are never one concept.
     places = _numbers([(unit.kind, table_column(pages[unit.box.page], unit)) for unit in units])
     return np.where(places[:, None] == places, total, 0).astype(np.float32)
@@ -80,11 +81,10 @@ def data_types(text: str) -> tuple[str, ...]:
     """The type of the whole text, or else of its first tokens, with repeats taken as one."""
     if (kind := kind_of(text)) != TEXT:
         return (kind,)
-    tokens = TOKEN.findall(text[:_CHARACTERS_READ])
-    if len(tokens) > 2 * _TYPES_READ:
-        return ("word", "prose")
-    types = ("number" if token.isdigit() else "word" if token.isalpha() else "symbol" for token in tokens)
-    return tuple(kind for kind, _ in groupby(types))[:_TYPES_READ]
+    if len(TOKEN.findall(text[:_CHARACTERS_READ])) > 2 * _TYPES_READ:
+        return ("a", "prose")
+    signs = (sign if sign.isalnum() else "." for sign in outline_of(text.lower()))
+    return tuple(sign for sign, _ in groupby(signs))[:_TYPES_READ]
 
 
 def _steps(unit: Unit) -> list[Box]:

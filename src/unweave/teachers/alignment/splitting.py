@@ -1,4 +1,4 @@
-"""One text node with several units: cutting it at the separators and the labels that recur down its column."""
+"""One text node with several units: cutting it at the separators and the captions that recur down its column."""
 
 import re
 from collections import Counter
@@ -6,16 +6,19 @@ from collections.abc import Callable
 from dataclasses import replace
 from itertools import pairwise
 
+from unweave.page.captions.wording import own_caption
+from unweave.page.text import HEADINGS
 from unweave.teachers.alignment.columns import Column, shared
-from unweave.teachers.alignment.units import HEADINGS, MARKS, PROSE, Unit, own_label
+from unweave.teachers.alignment.units import MARKS, PROSE, Unit
 from unweave.values.recognizers import TEXT, find, kind_of
+from unweave.values.text import has_digits
 
 _SURE_SEPARATORS = (" | ", " · ", " • ")
 _DOUBTFUL_SEPARATORS = ("\n", " — ", " – ", " - ", " / ", "; ", " on ", ", ")
 _DASHES = frozenset(re.escape(f" {dash} ") for dash in "—–-")
 _MOST_PIECES = 12
 _WEEKDAY = re.compile(r"(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)(?:[a-z]{0,3}day|\.)?")
-_NEXT_LABEL = re.compile(r"(?:[,;] |\n)(?=[^\W\d_][^:\n|,;]{0,30}: )")
+_NEXT_CAPTION = re.compile(r"(?:[,;] |\n)(?=[^\W\d_][^:\n|,;]{0,30}: )")
 _LEADING_WORDS = re.compile(r"(?:[^\W\d_]+ ){0,3}?(?:(?:[Bb]y|on|in|at|from)|[^\W\d_]+(?:ed|#)) (?:(?:by|on|in|at) )?")
 _EDGES = re.compile(rf"(?:[&{MARKS}]\s)?(.*?)(?:\s[{MARKS}]|[,;|(])?", re.DOTALL)
 
@@ -24,9 +27,9 @@ def pieces(column: Column) -> dict[int, list[Unit]] | None:
     """Each row's pieces, if the column is a composite."""
     if column.kind != "text" or column.many or column.value_kind not in ("", TEXT) or column.inside("a", *HEADINGS):
         return None
-    labels = Counter(own_label(text[at.end() :]) for text in column.texts for at in _NEXT_LABEL.finditer(text))
-    if max(labels.values(), default=0) >= max(2, 0.6 * len(column.cells)):
-        return {row: _cut(unit, _NEXT_LABEL) for row, unit in column.cells.items()}
+    captions = Counter(own_caption(text[at.end() :]) for text in column.texts for at in _NEXT_CAPTION.finditer(text))
+    if max(captions.values(), default=0) >= max(2, 0.6 * len(column.cells)):
+        return {row: _cut(unit, _NEXT_CAPTION) for row, unit in column.cells.items()}
     for separator in (*_SURE_SEPARATORS, *_DOUBTFUL_SEPARATORS):
         if sum(separator in text for text in column.texts) >= 0.7 * len(column.cells):
             cut = {row: _cut(unit, re.compile(re.escape(separator))) for row, unit in column.cells.items()}
@@ -42,7 +45,7 @@ def _cut(unit: Unit, separator: re.Pattern[str]) -> list[Unit]:
         cuts = [cut for cut in cuts if not _joins_range(unit.text, *cut)]
     bounds = [(0, 0), *cuts, (len(unit.text), 0)]
     found = [unit.piece(start, end) for (_, start), (end, _) in pairwise(bounds)]
-    return [replace(piece, label=own_label(piece.text)) for piece in found if piece.text]
+    return [replace(piece, caption=own_caption(piece.text)) for piece in found if piece.text]
 
 
 def _joins_range(text: str, start: int, end: int) -> bool:
@@ -76,7 +79,7 @@ def _kind(text: str) -> str:
 
 
 def trimmed(column: Column) -> Column:
-    """Without the marks at its values' edges, and the label or the words that they all start with."""
+    """Without the marks at its values' edges, and the caption or the words that they all start with."""
     if column.kind != "text":
         return column
     column = _mapped(column, _without_marks)
@@ -86,7 +89,7 @@ def trimmed(column: Column) -> Column:
         column = _mapped(column, lambda unit: unit.piece(1, -1))
     if column.is_constant or column.inside(*HEADINGS):
         return column
-    prefix = shared(map(own_label, column.texts), 0.8) or shared(map(_leading_words, column.texts), 0.9)
+    prefix = shared(map(own_caption, column.texts), 0.8) or shared(map(_leading_words, column.texts), 0.9)
     if not prefix or len(column.cells) < 2 or (column.inside("a") and not prefix.endswith((":", "by "))):
         return column
     cut = _mapped(
@@ -118,7 +121,7 @@ def listed(column: Column) -> Column:
     cut = {row: _cut(unit, re.compile(", ")) for row, unit in column.cells.items()}
     items = [item.text for items in cut.values() for item in items]
     sizes = Counter(map(len, cut.values()))
-    terms = sum(len(item.split()) <= 4 and not any(map(str.isdigit, item)) and item[-1] != "." for item in items)
+    terms = sum(len(item.split()) <= 4 and not has_digits(item) and item[-1] != "." for item in items)
     if (len(sizes) < 3 and not (len(sizes) == 2 and _swap_places(list(cut.values())))) or terms < 0.9 * len(items):
         return column
     return replace(column, cells={row: replace(first, more=rest) for row, (first, *rest) in cut.items()})

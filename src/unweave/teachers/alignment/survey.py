@@ -6,16 +6,18 @@ from functools import cached_property
 from itertools import islice
 from statistics import median
 
+from unweave.page.captions.wording import is_caption
 from unweave.page.embedded import LINKED, documents, leaves, scalar_text
 from unweave.page.page import Page
-from unweave.page.text import fold, text_of
+from unweave.page.text import HEADINGS, text_of
 from unweave.teachers.alignment.columns import Column
 from unweave.teachers.alignment.content import Content
 from unweave.teachers.alignment.details import varying_fields
 from unweave.teachers.alignment.finding import Finder
 from unweave.teachers.alignment.layout import Box, Layout
 from unweave.teachers.alignment.records import RecordList
-from unweave.teachers.alignment.units import HEADINGS, PROSE
+from unweave.teachers.alignment.units import PROSE
+from unweave.values.text import fold
 
 _SHELL_TEXT = 300  # characters
 _MOUNT_POINTS = "#root:empty,#app:empty,#__next:empty,#__nuxt:empty,app-root:empty"
@@ -66,7 +68,7 @@ class Survey:
             return False
         if _have_one_title(self.layout.pages) and not main.in_frame and main.share >= _MAIN_SHARE:
             return False
-        # Rows of a label and a value are facts about the page's subject. Wider ones are about other things.
+        # Rows of a caption and a value are facts about the page's subject. Wider ones are about other things.
         rows = {part for record in main.records for part in record.parts} if main.fields >= 3 else set()
         facts = [f for f in self.fields if not self._content.in_frame(f.first.box) and rows.isdisjoint(f.first.path)]
         if (
@@ -75,8 +77,8 @@ class Survey:
             and not (is_listing and main.share >= _MAIN_SHARE)
         ):
             return True
-        labelled = [fact for fact in facts if (fact.prefix or fact.before).endswith(":") or fact.inside("td", "dd")]
-        return len(facts) + 3 * len(labelled) >= _FACTS_FOR_ALL_TEXT * main.share
+        captioned = [fact for fact in facts if is_caption(fact.prefix or fact.before) or fact.inside("td", "dd")]
+        return len(facts) + 3 * len(captioned) >= _FACTS_FOR_ALL_TEXT * main.share
 
     @property
     def has_main_list(self) -> bool:

@@ -1,20 +1,21 @@
 """Aligning a list's records into a table: merge, align, split, and align again."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 
+from unweave.page.captions.wording import is_caption
 from unweave.page.page import Page
 from unweave.page.text import lines_of
+from unweave.sampling import sampled
 from unweave.teachers.alignment.cells import header_of, table_column
 from unweave.teachers.alignment.columns import Column, shared
-from unweave.teachers.alignment.layout import Role
+from unweave.teachers.alignment.layout import Box, Role
 from unweave.teachers.alignment.pruning import is_data, is_template, without_copies
 from unweave.teachers.alignment.reading import Reader
 from unweave.teachers.alignment.records import Record
 from unweave.teachers.alignment.repeats import gather_lists
-from unweave.teachers.alignment.sampling import sample
 from unweave.teachers.alignment.shifting import shift
 from unweave.teachers.alignment.similarity import PIECE_WEIGHTS, WEIGHTS, Similarities, similarity
 from unweave.teachers.alignment.splitting import listed, pieces, trimmed
@@ -25,6 +26,7 @@ MOST_RECORDS = 60
 MOST_UNITS = 1000
 MOST_UNITS_A_RECORD = 200
 _LEAST_RECORDS = 8
+_ROWS_A_COLUMN = 3
 
 
 @dataclass
@@ -36,22 +38,38 @@ class Table:
 
 
 def align(pages: Sequence[Page], records: Sequence[Record], query_words: Iterable[str] = ()) -> Table:
-    records = [records[number] for number in sample(records, MOST_RECORDS)]
+    records = [records[number] for number in _chosen_rows(records, MOST_RECORDS)]
     reader = Reader(pages, records, query_words)
     rows = [reader.units(record) for record in records]
-    _forget_false_labels(rows)
+    _forget_false_captions(rows)
     rows = gather_lists(rows)
     is_cut = any(len(row) > MOST_UNITS_A_RECORD for row in rows)
     rows = [row[:MOST_UNITS_A_RECORD] for row in rows]
     affordable = max(_LEAST_RECORDS, MOST_UNITS * len(rows) // max(1, sum(map(len, rows))))
-    kept = sample(records, affordable)
+    kept = _chosen_rows(records, affordable)
     records, rows = [records[number] for number in kept], [rows[number] for number in kept]
     columns = _shifted(pages, dict(enumerate(rows)), WEIGHTS)
     _note_template_text(columns, rows)
     columns = _joined_by_place(columns)
     columns = _data_columns(pages, columns, len(rows))
-    columns += [] if any(column.is_whole for column in columns) else _labelled_block(columns)
+    columns += [] if any(column.is_whole for column in columns) else _captioned_block(columns)
     return Table(records, sorted(columns, key=lambda column: column.kind != "text"), is_cut)
+
+
+def _chosen_rows(records: Sequence[Record], most: int) -> list[int]:
+    """The numbers of `most` records, and of up to as many again for a table's columns that those seldom fill."""
+    chosen = set(sampled(range(len(records)), most))  # evenly spaced ones could be in step with a grid
+    filled = Counter(place for number in chosen for place in _filled_cells(records[number]))
+    for number, places in enumerate(map(_filled_cells, records)):
+        if len(chosen) < 2 * most and number not in chosen and any(filled[at] < _ROWS_A_COLUMN for at in places):
+            chosen.add(number)
+            filled.update(places)
+    return sorted(chosen)
+
+
+def _filled_cells(record: Record) -> list[int]:
+    row = record.parts[0]
+    return [cell.place for cell in row.children] if isinstance(row, Box) and row.tag == "tr" else []
 
 
 def _data_columns(pages: Sequence[Page], columns: list[Column], rows: int) -> list[Column]:
@@ -80,15 +98,15 @@ def _is_declared(pages: Sequence[Page], column: Column) -> bool:
     )
 
 
-def _forget_false_labels(rows: list[list[Unit]]) -> None:
+def _forget_false_captions(rows: list[list[Unit]]) -> None:
     """Words before a colon that differ from record to record are data, such as a speaker's name."""
-    labelled: dict[Role, list[Unit]] = defaultdict(list)
-    for unit in (unit for row in rows for unit in row if unit.label):
-        labelled[unit.box.role].append(unit)
-    for units in labelled.values():
-        if 2 * len({unit.label for unit in units}) > len(units):
+    captioned: dict[Role, list[Unit]] = defaultdict(list)
+    for unit in (unit for row in rows for unit in row if unit.caption):
+        captioned[unit.box.role].append(unit)
+    for units in captioned.values():
+        if 2 * len({unit.caption for unit in units}) > len(units):
             for unit in units:
-                unit.label = ""
+                unit.caption = ""
 
 
 def _shifted(pages: Sequence[Page], rows: dict[int, list[Unit]], weights: Similarities) -> list[Column]:
@@ -103,7 +121,7 @@ def _joined_by_place(columns: list[Column]) -> list[Column]:
     """A place that no record has twice holds one concept, however its values look: a year here, a full date there."""
     by_place: dict[Hashable, list[Column]] = defaultdict(list)
     for column in columns:
-        places = {(unit.box.role, unit.kind, unit.label, unit.scope == unit.box.node) for unit in column.units}
+        places = {(unit.box.role, unit.kind, unit.caption, unit.scope == unit.box.node) for unit in column.units}
         is_sure = len(places) == 1 and not is_template(column)
         by_place[(*places, column.before) if is_sure else column].append(column)
     joined: set[Column] = set()
@@ -121,7 +139,7 @@ def refined(pages: Sequence[Page], column: Column, depth: int = 2) -> list[Colum
     if cut is None:
         return [listed(trimmed(column))]
     sizes = {len(row) for row in cut.values()}
-    if len(sizes) == 1 and not any(unit.label for row in cut.values() for unit in row):
+    if len(sizes) == 1 and not any(unit.caption for row in cut.values() for unit in row):
         parts = [Column({row: units[at] for row, units in cut.items()}) for at in range(sizes.pop())]
     else:
         parts = _shifted(pages, cut, PIECE_WEIGHTS)
@@ -131,16 +149,16 @@ def refined(pages: Sequence[Page], column: Column, depth: int = 2) -> list[Colum
     return [*found, replace(column, is_whole=True)] if len(found) > 2 and not column.is_piece else found
 
 
-def _labelled_block(columns: list[Column]) -> list[Column]:
-    """An element of several labelled values is kept whole too, since other pages may have labels that these lack."""
-    labelled = [column for column in columns if (column.prefix or column.before).endswith(":")]
+def _captioned_block(columns: list[Column]) -> list[Column]:
+    """An element of several captioned values is kept whole too, since other pages may have captions that these lack."""
+    captioned = [column for column in columns if is_caption(column.prefix or column.before)]
     cells = {}
-    for row in sorted({row for column in labelled for row in column.cells}):
-        paths = [column.cells[row].path for column in labelled if row in column.cells]
+    for row in sorted({row for column in captioned for row in column.cells}):
+        paths = [column.cells[row].path for column in captioned if row in column.cells]
         around = tuple(boxes[0] for boxes in zip(*paths) if len(set(boxes)) == 1)
-        if len(paths) > 1 and len(around) > 1 and around[-1].end - around[-1].start <= 3 * len(labelled):
+        if len(paths) > 1 and len(around) > 1 and around[-1].end - around[-1].start <= 3 * len(captioned):
             cells[row] = Unit("text", lines_of(around[-1].node), around[-1].node, around[-1], around)
-    is_block = len(labelled) > 2 and 2 * len(cells) > max(len(column.cells) for column in columns)
+    is_block = len(captioned) > 2 and 2 * len(cells) > max(len(column.cells) for column in columns)
     return [Column(cells, is_whole=True)] if is_block else []
 
 
@@ -155,7 +173,7 @@ def _note_template_text(columns: list[Column], rows: list[list[Unit]]) -> None:
         }
         for unit, following in pairwise(texts):
             is_unit_of_count = following in template and following not in introducing and following.may_explain(unit)
-            before[following] = unit.as_label if unit in template and unit.may_explain(following) else ""
+            before[following] = unit.as_caption if unit in template and unit.may_explain(following) else ""
             after[unit] = following.text if is_unit_of_count else ""
     for column in columns:
         column.before = shared((before.get(unit, "") for unit in column.units), 0.7)

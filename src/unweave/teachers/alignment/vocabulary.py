@@ -1,45 +1,5 @@
-"""The words under which pages commonly know a field, each with the name that it gets."""
+"""Words in markup that the annotators go by, or pass over."""
 
-_NAMES = {
-    "title": "title headline heading ttl",
-    "name": "name fn",
-    "description": "description desc descr summary snippet excerpt teaser abstract synopsis blurb dek standfirst intro",
-    "author": "author authors byline writer creator by contributor contrib",
-    "date": "date pubdate timestamp datetime dated",
-    "category": "category categories cat section topic kicker in",
-    "tags": "tag tags keywords",
-    "price": "price cost pricing",
-    "rating": "rating",
-    "stars": "star stars",
-    "ratings": "ratings",
-    "followers": "follower followers",
-    "shares": "shares",
-    "reviews": "review reviews",
-    "comments": "comment comments replies",
-    "views": "view views",
-    "likes": "like likes",
-    "votes": "vote votes upvotes",
-    "downloads": "download downloads",
-    "favorites": "favorite favorites favourite favourites",
-    "user": "user username uploader owner",
-    "address": "address addr adr",
-    "location": "location locality",
-    "phone": "phone tel telephone",
-    "url": "url",
-    "color": "color colour",
-    "quantity": "quantity qty",
-    "company": "company employer organization",
-    "availability": "availability stock",
-}
-_OWN_NAMES = (
-    "album artist badge brand breadcrumb caption channel city country cuisine department director discount distance "
-    "duration edition email format genre isbn issue journal language level manufacturer model pages platform points "
-    "publication publisher rank salary score seller shipping size sku source status subtitle team type venue version "
-    "volume weight year"
-)
-FIELD_WORDS = {word: name for name, words in _NAMES.items() for word in words.split()} | {
-    word: word for word in _OWN_NAMES.split()
-}
 _LINKED_PEOPLE = "profile user member people"
 _LINKED_THINGS = "author artist brand category channel company genre journal publisher seller topic"
 LINK_WORDS = {
@@ -60,5 +20,3 @@ _LAYOUT = (
     "top truncate txt value visible width wrap wrapper"
 )
 LAYOUT_WORDS = frozenset(_LAYOUT.split())
-_FUNCTION = "a an and as at by for from in of on or per the to with"
-FUNCTION_WORDS = frozenset(_FUNCTION.split())

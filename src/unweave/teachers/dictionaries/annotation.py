@@ -3,13 +3,13 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
-from unweave.knowledge.keys import key_of
 from unweave.labels import Label, Lesson
 from unweave.page.page import Page
 from unweave.page.passages import Passages, absolute_paths
 from unweave.teachers.dictionaries.dictionary import Dictionary
 from unweave.teachers.dictionaries.evidence import Evidence, names_subject
 from unweave.teachers.dictionaries.site import Site
+from unweave.values.compare import key_of
 
 
 def teach_softly(pages: Sequence[Page], dictionaries: Mapping[str, Dictionary], site: Site) -> list[Lesson]:

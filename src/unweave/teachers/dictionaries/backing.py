@@ -1,9 +1,9 @@
-"""What backs the values that a learned rule reads: entries that chance does not explain, and the page's own labels."""
+"""What backs the values that a learned rule reads: entries that chance does not explain, and captions."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from unweave.knowledge.keys import key_of, keys_of
+from unweave.page.captions.wording import is_caption
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline
 from unweave.page.page import Page
@@ -13,10 +13,11 @@ from unweave.teachers.dictionaries.evidence import names_subject
 from unweave.teachers.dictionaries.hints import Hints
 from unweave.teachers.dictionaries.prominence import Prominence
 from unweave.teachers.dictionaries.site import Site
+from unweave.values.compare import key_of, keys_of
 from unweave.values.recognizers import TEXT
 
 _ENOUGH = 2.0
-_LABEL = 0.5
+_CAPTION = 0.5
 _CHANCE = 0.1  # the share of a field's values that a long list on another subject may hold
 _NAMED = 0.55
 _IN_PART = 0.3
@@ -33,7 +34,7 @@ class Backing:
     distinct: int
     matches: float
     """The distinct values that are entries, each counted by how unlikely that is by chance."""
-    labelled: bool
+    captioned: bool
     """Most pages put the field's name on its value."""
 
 
@@ -55,30 +56,30 @@ def beyond_chance(backings: Mapping[str, Backing], dictionaries: Mapping[str, Di
     if all(dictionary.kind not in (TEXT, "number") for dictionary in dictionaries.values()):
         return True
     matches = sum(_counted(backing, dictionaries[name]) for name, backing in backings.items())
-    labels = sum(_has_label(backing, dictionaries[name]) for name, backing in backings.items())
-    return matches > 0 and matches + _LABEL * labels >= _ENOUGH
+    captions = sum(_has_caption(backing, dictionaries[name]) for name, backing in backings.items())
+    return matches > 0 and matches + _CAPTION * captions >= _ENOUGH
 
 
 def _counted(backing: Backing, dictionary: Dictionary) -> float:
-    """A match counts double if it is an identifier, has its label, is the only value, or is much of a tiny list."""
+    """A match counts double if it is an identifier, has its caption, is the only value, or is much of a tiny list."""
     if dictionary.kind == "number":
-        return _ENOUGH * (backing.labelled and 2 * backing.listed > backing.filled)
+        return _ENOUGH * (backing.captioned and 2 * backing.listed > backing.filled)
     if not (dictionary.is_vocabulary or dictionary.tells_itself) and backing.matches < _CHANCE * backing.distinct:
         return 0.0
-    sure = dictionary.tells_itself or _has_label(backing, dictionary) or backing.distinct == 1
+    sure = dictionary.tells_itself or _has_caption(backing, dictionary) or backing.distinct == 1
     return backing.matches * (2 if sure or 4 * backing.matches >= len(dictionary.entries) else 1)
 
 
-def _has_label(backing: Backing, dictionary: Dictionary) -> bool:
+def _has_caption(backing: Backing, dictionary: Dictionary) -> bool:
     """Pages on any subject have a "title" or a "name"."""
-    return backing.labelled and not names_subject(dictionary.name) and (backing.distinct > 1 or backing.listed > 0)
+    return backing.captioned and not names_subject(dictionary.name) and (backing.distinct > 1 or backing.listed > 0)
 
 
 def _worth(text: str, dictionary: Dictionary) -> float:
     """A date or an amount is worth nothing: any long list of them has it."""
     if dictionary.kind != TEXT:
         return float(dictionary.tells_itself and dictionary.touches(text))
-    if text.endswith(":") or (len(text) < 5 and (text.isdecimal() or not dictionary.is_vocabulary)):
+    if is_caption(text) or (len(text) < 5 and (text.isdecimal() or not dictionary.is_vocabulary)):
         return 0.0
     if dictionary.keys.isdisjoint(keys_of(text)):
         return _IN_PART * dictionary.touches(text)

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from functools import cached_property
 from statistics import quantiles
 
-from unweave.knowledge.keys import key_of, keys_of, words_of
-from unweave.knowledge.matching import kind_of_values, meanings
 from unweave.page.passages import parts_of
-from unweave.page.text import tidy
-from unweave.values.comparing import Value
-from unweave.values.recognizers import TEXT, kind_of
+from unweave.sampling import spread
+from unweave.values.compare import Value, key_of, keys_of, meanings, word_keys
+from unweave.values.recognizers import TEXT, kind_of, kind_of_values
+from unweave.values.shape import shape_of
+from unweave.values.text import tidy
 
 _SAMPLE = 3000
 _FEWEST_FOR_STATISTICS = 30
@@ -28,7 +28,7 @@ class Dictionary:
         self.kind = kind or kind_of_values(given)
         self.entries = _cleaned(given, self.kind)
         self.keys = {key for entry in self.entries for key in keys_of(entry)}
-        self._sample = self.entries[:: len(self.entries) // _SAMPLE + 1]
+        self._sample = spread(self.entries, _SAMPLE)
         self.tells_itself = self.kind in _TELLING_KINDS
         self.is_vocabulary = len(self.entries) < _SMALL_VOCABULARY
         """So short that even one word of it, on a page, means something."""
@@ -52,8 +52,8 @@ class Dictionary:
     @cached_property
     def word_rates(self) -> dict[str, float]:
         """The share of the entries that have each word."""
-        entries = self.entries[:: len(self.entries) // (10 * _SAMPLE) + 1]
-        counts = Counter(word for entry in entries for word in set(words_of(entry)))
+        entries = spread(self.entries, 10 * _SAMPLE)
+        counts = Counter(word for entry in entries for word in set(word_keys(entry)))
         return {word: count / len(entries) for word, count in counts.items()}
 
     def shape_fit(self, text: str) -> float:
@@ -69,12 +69,12 @@ class Dictionary:
         return 0.5 * lengths[len(lengths) // 50], 2 * lengths[-1 - len(lengths) // 50]
 
     @cached_property
-    def _shapes(self) -> Counter[tuple[bool, bool, bool]]:
+    def _shapes(self) -> Counter[tuple[str, bool]]:
         return Counter(map(_shape, self._sample))
 
 
-def _shape(text: str) -> tuple[bool, bool, bool]:
-    return any(map(str.isdigit, text)), any(map(str.isalpha, text)), text.islower()
+def _shape(text: str) -> tuple[str, bool]:
+    return shape_of(text), text.islower()
 
 
 def _cleaned(entries: list[str], kind: str) -> list[str]:

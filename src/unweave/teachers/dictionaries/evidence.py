@@ -7,20 +7,22 @@ from dataclasses import dataclass
 from itertools import islice, pairwise
 from math import log
 
-from unweave.features.targets import Target, targets, whole_of
-from unweave.knowledge.keys import words_of
 from unweave.labels import Label
+from unweave.page.captions.wording import COLONS, is_caption, own_caption
 from unweave.page.page import Page
 from unweave.page.passages import Passage, Passages, core_of
+from unweave.page.targets import Target, targets, whole_of
 from unweave.teachers.dictionaries.dictionary import Dictionary
-from unweave.teachers.dictionaries.hints import Hints, name_words
+from unweave.teachers.dictionaries.hints import Hints
 from unweave.teachers.dictionaries.prominence import Prominence
 from unweave.teachers.dictionaries.site import Site
+from unweave.values.compare import word_keys
 from unweave.values.recognizers import TEXT, kind_of
+from unweave.values.words import FUNCTION_WORDS, stems_of
 
 LISTED = 0.5
-PLAIN_LABEL = 0.7
-"""A stronger hint is a label in the field's own words."""
+PLAIN_CAPTION = 0.7
+"""A stronger hint is a caption in the field's own words."""
 _INSIDE = 0.3  # an entry among other words
 _ALIKE = 0.3
 _HINT = 0.5
@@ -47,7 +49,7 @@ class Clue:
 
 def names_subject(field: str) -> bool:
     """Whether a field is called as the name of a page's subject is."""
-    return bool(words := name_words(field)) and _SUBJECT_WORDS.issuperset(words)
+    return bool(words := stems_of(field) - FUNCTION_WORDS) and words <= _SUBJECT_WORDS
 
 
 class Evidence:
@@ -65,9 +67,9 @@ class Evidence:
         hints, found = self.hints.on(page), []
         for target in targets(page, self.kind):
             inner = self._unframed(target) if target.whole and self.kind == TEXT else None
-            labelled = hints.get(target.passage.number, 0.0)
-            found += [self._clue(page, inner, labelled, 1.0)] if inner else []
-            found.append(self._clue(page, target, labelled, 0.7 if inner else self._completeness(target)))
+            captioned = hints.get(target.passage.number, 0.0)
+            found += [self._clue(page, inner, captioned, 1.0)] if inner else []
+            found.append(self._clue(page, target, captioned, 0.7 if inner else self._completeness(target)))
         found += self._among_words(page, hints) if self.kind == TEXT else ()
         return [clue for clue in found if clue.strength]
 
@@ -88,36 +90,38 @@ class Evidence:
         )
 
     def _completeness(self, target: Target) -> float:
-        """How likely it is that a value is this much of its text: all, all after a label, or up to a remark."""
+        """How likely it is that a value is this much of its text: all, all after a caption, or up to a remark."""
         text, (start, end) = target.passage.text, target.span
         if self.kind != TEXT or target.whole:
             return 0.8 if target.passage.joined and self.kind == TEXT else 1.0
-        if start and not text[:start].rstrip().endswith(":"):
+        if start and not text[:start].rstrip().endswith(COLONS):
             return 0.6
         return 1.0 if end == core_of(text)[1] else 0.9 if text[end:].lstrip().startswith((";", "(", "|", "[")) else 0.6
 
-    def _clue(self, page: Page, target: Target, labelled: float, completeness: float) -> Clue:
+    def _clue(self, page: Page, target: Target, captioned: float, completeness: float) -> Clue:
         listed, alike = self._judge(target.text)
         clue = Clue(target, 0.0, listed * (0.6 + 0.4 * completeness), alike * completeness)
         before = target.passage.text[: target.span[0]].rstrip()
-        own_label = self.hints.inline(before)
-        if (
-            len(before) > 1 and before.endswith(":") and not own_label and self.kind != TEXT
-        ):  # its label calls it something else
+        named = self.hints.inline(before)
+        if is_caption(before) and not named and self.kind != TEXT:  # its caption calls it something else
             clue.alike *= 0.7
-        elif listed or alike or (self.kind == TEXT and kind_of(target.text) == TEXT and target.text[-1] != ":"):
-            clue.hint = max(own_label, self._hint(page, clue, labelled)) * (max(completeness, 0.9 * bool(listed)))
+        elif listed or alike or (self.kind == TEXT and kind_of(target.text) == TEXT and not is_caption(target.text)):
+            clue.hint = max(named, self._hint(page, clue, captioned)) * (max(completeness, 0.9 * bool(listed)))
         return clue
 
-    def _hint(self, page: Page, clue: Clue, labelled: float) -> float:
+    def _hint(self, page: Page, clue: Clue, captioned: float) -> float:
         target, passage = clue.target, clue.target.passage
-        if self.kind == TEXT and not target.span[0] and self.hints.naming(passage.text.partition(":")[0]) > 0.9:
-            return 0.0  # it is the label, or begins with it
+        if (
+            self.kind == TEXT
+            and not target.span[0]
+            and self.hints.naming(own_caption(passage.text) or passage.text) > 0.9
+        ):
+            return 0.0  # it is the caption, or begins with it
         if self._is_subject:
-            labelled = max(labelled, page.view(Prominence).as_headline(passage))
+            captioned = max(captioned, page.view(Prominence).as_headline(passage))
         if clue.listed or clue.alike > 0.1 * _ALIKE or (target.whole and not self.site.is_constant(passage)):
-            labelled = max(labelled, self.hints.in_markup(passage) * (0.5 if self._is_subject else 1))
-        return labelled * (1.0 if clue.listed or clue.alike else 0.7)
+            captioned = max(captioned, self.hints.in_markup(passage) * (0.5 if self._is_subject else 1))
+        return captioned * (1.0 if clue.listed or clue.alike else 0.7)
 
     def _judge(self, text: str) -> tuple[float, float]:
         if text not in self._seen:
@@ -166,7 +170,7 @@ class Evidence:
                 weight *= self._as_constant(clue, prominence)
             if weight > _FAINTEST:
                 least = 0.8 * clue.strength * (0.4 if constant else 1.0)
-                weight *= prominence.of(passage, clue.hint > PLAIN_LABEL) / (
+                weight *= prominence.of(passage, clue.hint > PLAIN_CAPTION) / (
                     1 + 0.35 * log(_crowd(crowds[passage.place], least))
                 )
                 fact = self.site.key(clue.target.text)
@@ -200,7 +204,7 @@ def _runs_of_words(page: Page) -> list[tuple[Passage, tuple[int, int], str, int]
     runs = []
     for passage in page.view(Passages).texts:
         if 1 <= passage.text.count(" ") < _LONGEST_SEARCHED:
-            words = [(word.span(), "".join(words_of(word[0]))) for word in _WORD.finditer(passage.text)]
+            words = [(word.span(), "".join(word_keys(word[0]))) for word in _WORD.finditer(passage.text)]
             for first, ((start, _), key) in enumerate(words):
                 if key and not passage.text[start].islower():
                     key = ""

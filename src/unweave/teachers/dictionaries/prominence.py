@@ -4,11 +4,11 @@ from collections import Counter
 from functools import cached_property
 from math import exp
 
-from unweave.knowledge.keys import key_of
 from unweave.page.page import Page
 from unweave.page.passages import Passage, Passages
+from unweave.page.regions import in_margin
+from unweave.values.compare import key_of
 
-_MARGINS = 'nav,aside,footer,select,[role="navigation"],[role="contentinfo"]'
 _HEADINGS = {"h1": 1.0, "h2": 0.8, "h3": 0.7}
 _OFTEN = 3
 _REACH = 40  # texts; facts about the subject thin out over about this distance from its name
@@ -47,14 +47,14 @@ class Prominence:
             return max(heading, 0.5) * (1.0 if self._title.startswith(key[:12]) else 0.85)
         return 0.6 * (heading == 1)
 
-    def of(self, passage: Passage, labelled: bool) -> float:
-        """A label makes up for most of the distance from the subject's name."""
+    def of(self, passage: Passage, captioned: bool) -> float:
+        """A caption makes up for most of the distance from the subject's name."""
         if passage.element.tag == "title":
             return 0.65
         nearness = 1.0 if self._centre is None else exp(-abs(passage.number - self._centre) / _REACH)
-        aside = passage.element.closest(_MARGINS) is not None
+        aside = in_margin(passage.element) or passage.element.tag == "option"
         return (
-            (1 - (0.1 if labelled else 0.3) * (1 - nearness))
+            (1 - (0.1 if captioned else 0.3) * (1 - nearness))
             * (0.6 if passage.hidden else 1.0)
             * (0.6 if aside else 1.0)
         )

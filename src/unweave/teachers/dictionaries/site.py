@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from functools import lru_cache
 from itertools import takewhile
 
-from unweave.knowledge.keys import key_of, words_of
 from unweave.page.page import Page
 from unweave.page.passages import Passage, Passages
+from unweave.values.compare import key_of, word_keys
 
 _ALMOST_ALL = 0.85
 _FEWEST_PAGES = 3
@@ -18,7 +18,7 @@ class Site:
     def __init__(self, pages: Sequence[Page]) -> None:
         self.size = len(pages)
         self.key = lru_cache(maxsize=None)(key_of)
-        self.words = lru_cache(maxsize=None)(words_of)
+        self.words = lru_cache(maxsize=None)(word_keys)
         self._placed: Counter[tuple[str, str]] = Counter()
         self._anywhere: Counter[str] = Counter()
         alone: dict[str, set[str]] = defaultdict(set)

@@ -6,13 +6,13 @@ from enum import Enum
 from math import exp
 from typing import NamedTuple
 
-from unweave.features.targets import Target, targets_within
-from unweave.knowledge.keys import key_of
 from unweave.knowledge.linking import Link
+from unweave.page.targets import Target, targets_within
 from unweave.teachers.dictionaries.prominence import Prominence
 from unweave.teachers.knowledge.seeds import SHOWN, Seed
 from unweave.teachers.knowledge.sightings import Sighting
 from unweave.teachers.knowledge.weights import is_inside_known, trust, votes_for
+from unweave.values.compare import key_of
 
 _AS_CLOSE = 0.03
 _GROWTH = 0.2
@@ -83,7 +83,7 @@ def _linking_confidence(link: Link, mention: Sighting) -> float:
     """High for a text that is the value and nothing else, near the subject's name."""
     passage = mention.target.passage
     alone = 1.0 if mention.target.whole and not passage.joined else 0.5
-    return mention.closeness**6 * alone * link.page.view(Prominence).of(passage, labelled=False) ** 3
+    return mention.closeness**6 * alone * link.page.view(Prominence).of(passage, captioned=False) ** 3
 
 
 def _adjusted(link: Link, seed: Seed, pair: Pair) -> Pair:

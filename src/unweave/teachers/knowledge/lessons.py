@@ -5,9 +5,9 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from unweave.knowledge.linking import Link
 from unweave.labels import Label, Lesson
+from unweave.page.finder.exact import Finder
 from unweave.page.outline import Outline
 from unweave.page.page import Page
-from unweave.page.search import Finder
 from unweave.teachers.knowledge.annotation import Pair, annotate
 from unweave.teachers.knowledge.seeds import Seed
 from unweave.teachers.knowledge.sightings import spellings_of

@@ -6,10 +6,10 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field
 
 from unweave.knowledge.linking import Link
-from unweave.knowledge.matching import SAME
 from unweave.knowledge.model import Knowledge, Path
 from unweave.knowledge.properties import Property, property_of
 from unweave.teachers.knowledge.sightings import Sighting, sightings
+from unweave.values.compare import SAME
 
 MOST_PATHS = 300
 _FREQUENT = 0.1

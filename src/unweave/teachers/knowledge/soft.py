@@ -3,25 +3,25 @@
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 
-from unweave.features.targets import Target
-from unweave.knowledge.keys import key_of
 from unweave.knowledge.linking import Link
-from unweave.knowledge.matching import closeness
 from unweave.knowledge.naming import title_of
 from unweave.labels import Label, Lesson
 from unweave.page.attributes import attribute_of, is_absolute
+from unweave.page.finder.exact import Finder
 from unweave.page.mention import Mention
-from unweave.page.outline import Outline, folded_offsets, unfolded_span
+from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.passages import LONGEST_DIVIDED, Passages
-from unweave.page.search import Finder
+from unweave.page.targets import Target
 from unweave.teachers.dictionaries.dictionary import Dictionary
-from unweave.teachers.dictionaries.evidence import PLAIN_LABEL, Clue, Evidence, value_around
+from unweave.teachers.dictionaries.evidence import PLAIN_CAPTION, Clue, Evidence, value_around
 from unweave.teachers.dictionaries.site import Site
 from unweave.teachers.knowledge.seeds import Seed
 from unweave.teachers.knowledge.sightings import spellings_of
 from unweave.teachers.knowledge.weights import trust
+from unweave.values.compare import closeness, key_of
 from unweave.values.recognizers import TEXT
+from unweave.values.text import folded_offsets, unfolded_span
 
 _AMONG_WORDS = 0.7
 _UNSEEN = 0.55  # in an attribute or in embedded JSON
@@ -61,7 +61,7 @@ def teach_softly(
             for clue in clues if doubted and seed.path else ():
                 if not agreeing[clue.target.passage.place]:
                     clue.listed, clue.alike = _CONTRADICTED * clue.listed, _CONTRADICTED * clue.alike
-                    clue.hint *= 1.0 if clue.hint > PLAIN_LABEL else _CONTRADICTED
+                    clue.hint *= 1.0 if clue.hint > PLAIN_CAPTION else _CONTRADICTED
             if link in seed.seen:
                 clues = _with_known(clues, link, seed, site)
                 lesson.labels += _elsewhere(link, seed, name)

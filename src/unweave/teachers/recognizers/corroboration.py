@@ -10,8 +10,7 @@ from dataclasses import dataclass
 from itertools import islice, pairwise, permutations, product
 from statistics import mean
 
-from unweave.page.dom import ancestors
-from unweave.page.outline import common_ancestor
+from unweave.page.dom import ancestors, common_ancestor
 from unweave.page.page import Page
 from unweave.teachers.recognizers.hits import Hit, Slot
 

@@ -1,6 +1,5 @@
 """What a recognizer finds on a site, grouped by the place in the template where it stands."""
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass
@@ -9,21 +8,22 @@ from statistics import mean
 from typing import NamedTuple
 
 from unweave.errors import InputError
-from unweave.features.labels import label
 from unweave.page.attributes import attribute_of, resolve
+from unweave.page.captions.siblings import caption_of
+from unweave.page.captions.wording import LONGEST_CAPTION, caption_key, is_caption, words_leading_to
 from unweave.page.dom import Element, previous_element
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.passages import Passage, Passages
-from unweave.page.text import fold, label_key
-from unweave.values.recognizers import Recognizer, Span
+from unweave.page.regions import in_margin
+from unweave.values.recognizers import Recognizer
+from unweave.values.text import Span, fold
+from unweave.values.words import stems_of
 
 _ANY_SITE = "https://site.example/"
 _WIDEST_TABLE = 100
-_OWN_LABEL = re.compile(r"([^\W\d_]{2,30}) ?: ?$")
-_WORD = re.compile(r"[^\W\d_]{3,}")
-_ASIDE = re.compile(r"\b(?:aside|nav|footer|del|s|strike|title|option)\b")
+_SET_ASIDE = "del,s,strike,title,option"
 
 
 class Hit(NamedTuple):
@@ -44,7 +44,7 @@ class Hit(NamedTuple):
 
 class Setting(NamedTuple):
     place: str
-    label: str
+    caption: str
     position: Hashable
     """Which cell of its row, and which hit of its line."""
 
@@ -75,11 +75,12 @@ class Slot:
     @cached_property
     def merit(self) -> float:
         """How likely this is the place that the user means, from the slot alone."""
-        words = {word.lower() for word in _WORD.findall(self.field)}
+        words = {word for word in stems_of(self.field) if len(word) > 2}
         near = "/".join(self.setting.place.lower().split("/")[-2:])
-        named = any(label_key(word) in self.setting.label for word in words) + 0.6 * any(w in near for w in words)
+        named = any(word in self.setting.caption for word in words) + 0.6 * any(w in near for w in words)
         share = mean(hit.share for hits in self.hits.values() for hit in hits)
-        aside = bool(_ASIDE.search(self.setting.place))
+        first = next(iter(self.hits.values()))[0].element
+        aside = in_margin(first) or first.closest(_SET_ASIDE) is not None
         return 2 * len(self.hits) / self.pages + named + 0.5 * share - aside - 2 * self.is_template
 
     def overlaps(self, other: "Slot") -> bool:
@@ -94,18 +95,18 @@ class Slot:
 def slots_of(field: str, recognizer: Recognizer, pages: Sequence[Page]) -> list[Slot]:
     """The likeliest first."""
     found = [(page, *entry) for page in pages for entry in _hits(field, recognizer, page)]
-    # What stands beside a value is a label only if it comes again.
-    labels = Counter(setting.label for _, setting, _ in found)
+    # What stands beside a value is a caption only if it comes again.
+    captions = Counter(setting.caption for _, setting, _ in found)
     grouped: dict[Setting, dict[Page, list[Hit]]] = defaultdict(lambda: defaultdict(list))
     for page, setting, hit in found:
-        is_label = labels[setting.label] > 1 or label_key(field) in setting.label
-        grouped[setting if is_label else setting._replace(label="")][page].append(hit)
+        is_caption = captions[setting.caption] > 1 or caption_key(field) in setting.caption
+        grouped[setting if is_caption else setting._replace(caption="")][page].append(hit)
     slots = [Slot(field, setting, dict(hits), len(pages)) for setting, hits in grouped.items()]
     return sorted([*slots, *_united(slots)], key=lambda slot: -round(slot.merit, 1))
 
 
 def _united(slots: list[Slot]) -> Iterator[Slot]:
-    """Slots that differ only in a label or in their parent's class may be one column, as in striped rows."""
+    """Slots that differ only in a caption or in their parent's class may be one column, as in striped rows."""
     families = defaultdict(list)
     for slot in slots:
         tags, *classes = slot.setting.place.split(".")
@@ -138,18 +139,19 @@ def _in_passage(field: str, recognizer: Recognizer, page: Page, passage: Passage
         for number, span in enumerate(_spans(field, recognizer, line)):
             start += len(fold(line[at : span[0]]))
             at, length = span[0], len(fold(line[slice(*span)]))
-            own = _OWN_LABEL.search(line, max(0, at - 40), at)
-            beside = own[1] if own else _label_of(field, page, passage)
+            before = words_leading_to(line[max(0, at - LONGEST_CAPTION) : at])
+            own = before.split()[-1] if is_caption(before) else ""
+            beside = own or _caption_of(field, page, passage)
             position = (_cell_number(passage.element), 0 if own else number)
             hit = Hit(start, start + length, passage.element, (span[1] - span[0]) / len(line))
-            yield Setting(passage.place, label_key(beside), position), hit
+            yield Setting(passage.place, caption_key(beside), position), hit
         offset += len(fold(line))
 
 
-def _label_of(field: str, page: Page, passage: Passage) -> str:
-    """The field's own name is a label even where nothing marks it as one."""
+def _caption_of(field: str, page: Page, passage: Passage) -> str:
+    """The field's own name is a caption even where nothing marks it as one."""
     before = page.view(Passages).before(passage)
-    return before if label_key(before) == label_key(field) else label(page, passage.scope) or ""
+    return before if caption_key(before) == caption_key(field) else caption_of(page, passage.scope) or ""
 
 
 def _lines(page: Page, passage: Passage) -> list[str]:

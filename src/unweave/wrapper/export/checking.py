@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from unweave import extras
 from unweave.page.page import Page
-from unweave.page.text import shorten
+from unweave.values.text import shorten
 from unweave.wrapper.export.code import FUNCTION, Code, Path, is_exported, literal
 from unweave.wrapper.field import Field
 from unweave.wrapper.wrapper import Wrapper

@@ -147,8 +147,8 @@ class Code:
         places = 'response.xpath("/*")' if scope.kind == "page" else f"[{scope.name}]"
         if find and type(start := find[0]) is steps.Find and _is_plain(start.css, scope):
             places, find = f"{scope.name}.css({literal(_for_parsel(start.css))})", find[1:]
-            if start.label:
-                places = self._call("reading", places, literal(start.label))
+            if start.caption:
+                places = self._call("reading", places, literal(start.caption))
             if start.index is not None:
                 places += f"[{literal(start.index)}:{literal(start.index + 1) if start.index != -1 else ''}]"
         for step in find:

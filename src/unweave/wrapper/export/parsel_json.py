@@ -8,7 +8,7 @@ from typing import Any
 
 from parsel import Selector
 
-from unweave.page.text import tidy
+from unweave.values.text import tidy
 from unweave.wrapper.export.parsel_text import lines
 
 

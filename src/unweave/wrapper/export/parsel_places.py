@@ -8,9 +8,9 @@ from typing import Any
 
 from parsel import Selector
 
-from unweave.page.text import label_key
+from unweave.page.captions.wording import caption_key
 from unweave.wrapper.export.parsel_text import Run, element_of, lines
-from unweave.wrapper.steps import label_parts
+from unweave.wrapper.steps import caption_parts
 
 
 def selected(element: Any) -> Any:
@@ -31,16 +31,16 @@ def inside(place: Any, css: str) -> list[Any]:
     return [found for found in place.css(css) if found.root is not place.root]
 
 
-def find(places: Iterable[Any], css: str, label: str = "", index: int | None = None) -> list[Any]:
-    """What matches inside each place; with `label`, only what reads so; with `index`, one match for each place."""
-    groups = (reading(inside(place, css), label) if label else inside(place, css) for place in places)
+def find(places: Iterable[Any], css: str, caption: str = "", index: int | None = None) -> list[Any]:
+    """What matches inside each place; with `caption`, only what reads so; with `index`, one match for each place."""
+    groups = (reading(inside(place, css), caption) if caption else inside(place, css) for place in places)
     return distinct(found for group in groups for found in one_of(group, index))
 
 
-def reading(places: Iterable[Any], label: str) -> list[Any]:
-    """The places that read as this label, whatever its colon, plural and spacing."""
-    word, key = label_parts(label)
-    return [place for place in places if word in (shown := lines(place)) and label_key(shown) == key]
+def reading(places: Iterable[Any], caption: str) -> list[Any]:
+    """The places that read as this caption, whatever its colon, plural and spacing."""
+    word, key = caption_parts(caption)
+    return [place for place in places if word in (shown := lines(place)) and caption_key(shown) == key]
 
 
 @lru_cache(maxsize=32)

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from typing import Any
 
-from unweave.page.text import label_key
+from unweave.page.captions.wording import caption_key
 from unweave.wrapper.export.parsel_places import distinct, inside, selected
 from unweave.wrapper.export.parsel_text import lines, visible
 
@@ -62,7 +62,7 @@ def grid(table: Any) -> tuple[dict[Any, dict[int, Any]], dict[str, int]]:
         if len(set(line.values())) > 1:
             header, cells[row] = line, {}
     cells = {row: line for row, line in cells.items() if len(line) < 2 or len(set(line.values())) > 1}
-    return cells, {label_key(lines(selected(header[index]))): index for index in sorted(header, reverse=True)}
+    return cells, {caption_key(lines(selected(header[index]))): index for index in sorted(header, reverse=True)}
 
 
 def column(places: Iterable[Any], which: int | str) -> list[Any]:
@@ -73,5 +73,7 @@ def column(places: Iterable[Any], which: int | str) -> list[Any]:
     ):
         for table in row.xpath("ancestor::table[1]"):
             cells, headers = grid(table)
-            found.append(cells.get(row, {}).get(headers.get(label_key(which), -1) if isinstance(which, str) else which))
+            found.append(
+                cells.get(row, {}).get(headers.get(caption_key(which), -1) if isinstance(which, str) else which)
+            )
     return distinct(selected(cell) for cell in found if cell is not None)

@@ -4,7 +4,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from unweave.page.attributes import IMAGE_SOURCES, resolve
-from unweave.page.text import BLOCKS, tidy
+from unweave.page.text import BLOCKS
+from unweave.values.text import tidy
 
 try:
     import re2 as patterns  # the wrapper's own engine, on which no pattern can hang: pip install google-re2

@@ -2,16 +2,22 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import product
 
+from unweave.page.finder.exact import Finder
 from unweave.page.mention import Mention
 from unweave.page.page import Page
-from unweave.page.search import Finder
-from unweave.page.text import lines_of, tidy
+from unweave.page.text import lines_of
+from unweave.values.compare import amounts_in, means, means_in_unit
 from unweave.values.conversion import Conversion
-from unweave.values.recognizers import find
-from unweave.values.wanted import Wanted, means, means_in_unit, moments_in, numbers_in
+from unweave.values.dates import TIME, date_readings, find_dates, read_time
+from unweave.values.recognizers import find, find_all, kind_of
+from unweave.values.text import tidy
+from unweave.values.wanted import Wanted, number_key
 
 _LONGEST_ATTRIBUTE = 300
+_NEAR = 12  # characters between a date and its time
+
 Index = dict[Hashable, dict[str, None]]
 
 
@@ -71,12 +77,36 @@ def _index(page: Page, parts_in: Callable[[str], Iterator[tuple[Hashable, str]]]
 
 
 def _numbers(page: Page) -> Index:
-    return _index(page, numbers_in)
+    return _index(page, _numbers_in)
 
 
 def _moments(page: Page) -> Index:
-    return _index(page, moments_in)
+    return _index(page, _moments_in)
 
 
 def _measures(page: Page) -> list[str]:
     return list(dict.fromkeys(found.text for text in page.view(_texts) for found in find(text, "measure")))
+
+
+def _numbers_in(text: str) -> Iterator[tuple[Hashable, str]]:
+    """The parts of a text that are numbers, bare and with their currency or unit, under their keys."""
+    parts = [found.text for found in (*find(text, "number"), *find_all(text, ("money", "percentage", "measure")))]
+    parts += [part[1:] for part in parts if part[0] in "-−"]
+    for part in (*parts, *(f"({part})" for part in parts if f"({part})" in text)):
+        for amount in amounts_in(part):
+            yield number_key(amount), part
+
+
+def _moments_in(text: str) -> Iterator[tuple[Hashable, str]]:
+    """The parts of a text that are dates, times or both, under their keys, which leave out the century."""
+    clocks = {found.span(): read_time(found[0]) for found in TIME.finditer(text)}
+    for (start, end), clock in clocks.items():
+        if clock is not None:
+            yield clock.isoformat()[:5], text[start:end]
+    dated = [((0, len(text)), date_readings(text))] if len(text) == 8 and text.isdecimal() else find_dates(text)
+    for (start, end), dates in dated:
+        parts = [text[start:end], *([text] if kind_of(text) == "date" else [])]
+        for found in TIME.finditer(text, max(0, start - 3 * _NEAR), end + 3 * _NEAR):
+            if found.start() - end <= _NEAR and start - found.end() <= _NEAR:
+                parts.append(text[min(start, found.start()) : max(end, found.end())])
+        yield from product((one.isoformat()[2:] for one in dates), parts)

@@ -1,6 +1,5 @@
 """Finding every mention of a value: in text, across tags, in attributes and addresses, and in embedded JSON."""
 
-import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
@@ -9,18 +8,15 @@ from itertools import accumulate, islice
 from unweave.limits import check_learning_time
 from unweave.page.attributes import URL_ATTRIBUTES, attribute_of, is_absolute, resolve
 from unweave.page.embedded import LINKED, LinkedData, documents, leaves, parse_json, scalar_text
-from unweave.page.haystack import Haystack
+from unweave.page.finder.index import TextIndex
+from unweave.page.finder.pieces import pieced_mentions
 from unweave.page.mention import Mention
-from unweave.page.outline import Outline, folded_offsets, unfolded_span
+from unweave.page.outline import Outline
 from unweave.page.page import Page
-from unweave.page.pieces import pieced_mentions
-from unweave.page.text import fold
+from unweave.values.text import fold, folded_offsets, is_boundary, unfolded_span
 
 _MOST_PARTS = 1500  # a digit may stand inside thousands of longer texts
-_LONGEST_VALUE = 3000  # that a hint is given for
 _NOT_DATA = frozenset({"d", "points", "sizes", "viewBox", "xmlns", "rel", "target", "loading", "decoding", "fill"})
-_NUMBER_GOES_ON = re.compile(r"\d[.,]\d")
-_UNSPACED_SCRIPTS = "\u0e00"  # from Thai on, words are not set apart by spaces
 
 
 class Finder:
@@ -29,7 +25,7 @@ class Finder:
     def __init__(self, page: Page) -> None:
         self.page = page
         self.outline = page.view(Outline)
-        self._text = Haystack(self.outline.folded)
+        self._text = TextIndex(self.outline.folded)
         self._found: dict[str, list[Mention]] = {}
 
     def find(self, value: str) -> list[Mention]:
@@ -115,29 +111,13 @@ class Finder:
         links = (place for place in places if place.attribute in URL_ATTRIBUTES or place.text.startswith("/"))
         return [link for link in links if not is_absolute(link.text) and not link.text.startswith("#")]
 
-    def nearest(self, value: str, least: float = 0) -> Mention | None:
-        """The text on the page that is most like a value that is not there, and at `least` so many percent."""
-        from rapidfuzz import fuzz, process
-
-        places, keys = self._whole_texts
-        best = process.extractOne(fold(value), keys, scorer=fuzz.ratio, score_cutoff=least)
-        return places[best[2]] if best else None
-
-    @cached_property
-    def _whole_texts(self) -> tuple[list[Mention], list[str]]:
-        outline = self.outline
-        extents = dict.fromkeys(map(outline.extent, self.page.tree.iter_elements()))
-        shown = (outline.mention(start, end) for start, end in extents if 0 < end - start < _LONGEST_VALUE)
-        places = [*filter(None, shown), *self.attributes.mentions, *self.json.mentions]
-        return places, [fold(place.text[:_LONGEST_VALUE]) for place in places]
-
 
 class Places:
     """Whole attributes or JSON values, searched as one string."""
 
     def __init__(self, mentions: list[Mention]) -> None:
         self.mentions = mentions
-        self._folded = Haystack(fold("\0".join([mention.text.replace("\0", "") for mention in mentions])))
+        self._folded = TextIndex(fold("\0".join([mention.text.replace("\0", "") for mention in mentions])))
         self._starts = [0, *accumulate(len(piece) + 1 for piece in self._folded.text.split("\0"))]
 
     def find(self, key: str) -> Iterator[Mention]:
@@ -154,15 +134,3 @@ class Places:
                 if span and is_boundary(whole.text, span[0]) and is_boundary(whole.text, span[1]):
                     text = whole.text[slice(*span)].replace("\n", " ")
                     yield Mention(text, whole.node, whole.attribute, whole.path, span)
-
-
-def is_boundary(text: str, at: int) -> bool:
-    """Whether a value may start or end here: not inside a word or a number."""
-    if at <= 0 or at >= len(text):
-        return True
-    left, right = text[at - 1], text[at]
-    if left.isalpha() and right.isalpha():
-        return left >= _UNSPACED_SCRIPTS or right >= _UNSPACED_SCRIPTS
-    if left.isdigit() and right.isdigit():
-        return False
-    return not (_NUMBER_GOES_ON.match(text, at - 1) or (at > 1 and _NUMBER_GOES_ON.match(text, at - 2)))

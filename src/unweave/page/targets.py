@@ -4,16 +4,14 @@ from collections import defaultdict
 
 import msgspec
 
-from unweave.features.nodes import memo
 from unweave.page.dom import Element, Run, Scope
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline
 from unweave.page.page import Page
-from unweave.page.passages import LONGEST_DIVIDED, Passage, Passages, Span, core_of, parts_of
+from unweave.page.passages import LONGEST_DIVIDED, Passage, Passages, core_of, parts_of
 from unweave.values.measures import shorthand
-from unweave.values.recognizers import TEXT, find_all
-
-AMOUNTS = ("measure", "money", "percentage", "number")
+from unweave.values.recognizers import AMOUNTS, TEXT, find_all, is_year
+from unweave.values.text import Span, has_digits
 
 
 class Target(msgspec.Struct, eq=False):
@@ -42,7 +40,7 @@ def whole_of(passage: Passage) -> Target:
 
 def targets(page: Page, kind: str) -> list[Target]:
     """For text, each passage and the parts that punctuation sets apart; else the recognized values of that kind."""
-    known: dict[str, list[Target]] = memo(page, targets)
+    known: dict[str, list[Target]] = page.memo(targets)
     if kind not in known:
         found = known[kind] = []
         for passage in page.view(Passages).all:
@@ -56,7 +54,7 @@ def targets_within(page: Page, kind: str, row: Scope | None) -> list[Target]:
     """The targets of one row, or with None of the whole page."""
     if not isinstance(row, (Element, Run)):
         return targets(page, kind) if row is None else []
-    by_number: dict[str, dict[int, list[Target]]] = memo(page, targets_within)
+    by_number: dict[str, dict[int, list[Target]]] = page.memo(targets_within)
     if kind not in by_number:
         by_number[kind] = defaultdict(list)
         for target in targets(page, kind):
@@ -67,7 +65,7 @@ def targets_within(page: Page, kind: str, row: Scope | None) -> list[Target]:
 
 
 def _typed(text: str, kind: str) -> list[Span]:
-    if len(text) > LONGEST_DIVIDED or (kind not in ("url", "email") and not any(map(str.isdigit, text))):
+    if len(text) > LONGEST_DIVIDED or (kind not in ("url", "email") and not has_digits(text)):
         return []
     # An amount is taken with its unit or sign, whichever of them the known values have.
     spans = [(found.start, found.end) for found in find_all(text, AMOUNTS if kind in AMOUNTS else (kind,))]
@@ -76,10 +74,6 @@ def _typed(text: str, kind: str) -> list[Span]:
     if kind == "date":
         spans = spans or [(start, end) for start, end in parts_of(text) if is_year(text[start:end])]
     return list(dict.fromkeys(spans))
-
-
-def is_year(text: str) -> bool:
-    return len(text) == 4 and text.isdecimal() and "1000" <= text <= "2199"
 
 
 def _without_repeats(found: list[Target]) -> list[Target]:

@@ -8,12 +8,8 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from unweave.page.dom import unescape
-from unweave.page.outline import folded_offsets
 from unweave.page.page import Page
-from unweave.page.search import is_boundary
-from unweave.page.text import fold
-
-Span = tuple[int, int]
+from unweave.values.text import Span, fold, folded_offsets, is_boundary
 
 MARKUP = re.compile(
     r"<!--.*?(?:-->|\Z)|<(script|style)\b.*?(?:</\1\s*>|\Z)"

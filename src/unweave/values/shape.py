@@ -1,13 +1,16 @@
-"""What a value looks like, coarsely enough that one example tells."""
+"""What a value looks like: its class, which one example tells, and the outline of its tokens."""
 
 import re
 from functools import lru_cache
 from math import log2
 
 from unweave.values.numbers import DIGIT
+from unweave.values.text import TOKEN
 
 _LETTER = re.compile(r"[^\W\d_]")
 _HEAD = 60
+_OUTLINED = 400
+_SIGNS = 8
 
 
 @lru_cache(maxsize=4096)
@@ -30,3 +33,15 @@ def shape_distance(text: str, other: str) -> float:
     shapes = {shape_of(text), shape_of(other)}
     apart = 0.0 if len(shapes) == 1 else 0.3 if "mixed" in shapes and "link" not in shapes else 1.0
     return min(1.0, apart + 0.25 * abs(log2((len(text) + 4) / (len(other) + 4))))
+
+
+def outline_of(text: str) -> str:
+    """The first tokens with `9` for a number, `A` for capitalized words and `a` for others: `$9.9`, `A9,9`."""
+    signs = ""
+    for token in TOKEN.findall(text[:_OUTLINED]):
+        sign = "9" if token.isdigit() else "A" if token[0].isupper() else "a" if token.isalpha() else token
+        if not (sign.isalpha() and signs[-1:].isalpha()):
+            signs += sign
+        if len(signs) == _SIGNS:
+            break
+    return signs

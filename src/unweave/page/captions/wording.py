@@ -1,0 +1,32 @@
+"""What makes a text a caption by itself."""
+
+import re
+
+from unweave.values.text import fold, has_letters
+
+COLONS = (":", "：")
+LONGEST_CAPTION = 40
+_OWN_CAPTION = re.compile(r"[^\W\d_][^:：\n|,;]{0,39}(?::(?=\s|$)|：)")
+_WORDS_A_CAPTION = 4
+_SECTION_MARK = re.compile(r"[\n|·•;]")
+
+
+def is_caption(text: str) -> bool:
+    """Whether it is words that end in a colon."""
+    return text.rstrip().endswith(COLONS) and not text.endswith("::") and has_letters(text)
+
+
+def own_caption(text: str) -> str:
+    """The caption that a text starts with, as "Price:" in "Price: $5"; else empty."""
+    found = _OWN_CAPTION.match(text)
+    return found[0] if found and len(found[0].split()) <= _WORDS_A_CAPTION else ""
+
+
+def words_leading_to(before: str) -> str:
+    """Of the text before a value, the part that may be about it: what follows the last separator."""
+    return _SECTION_MARK.split(before.rstrip())[-1].strip()
+
+
+def caption_key(text: str) -> str:
+    """Captions are equal without their colon and plural: "Director:" and "Directors"."""
+    return fold(text).rstrip(":").removesuffix("(s)").removesuffix("s")

@@ -1,0 +1,26 @@
+"""A page's margins, which are about the site and not about the page's subject: menus, sidebars and footers."""
+
+import re
+
+from unweave.page.dom import Element
+
+MENUS = 'nav,menu,[role="navigation"],[role="menu"],[role="menubar"]'
+MARGINS = (
+    f'{MENUS},aside,footer,body > header,dialog,[role="banner"],[role="complementary"],[role="contentinfo"],'
+    '[role="dialog"],#comments,.comment'
+)
+CONTENT = 'article,main,[role="main"]'
+_MARGIN_WORDS = re.compile(
+    r"(?<![a-z])(nav|navbar|navigation|(sub|mega)?menus?|footer|sidebar|rail|breadcrumbs?|pagination|pager|facets?"
+    r"|filters?|refinements?|dropdown|related|trending|popular|ads?|adverts?|sponsored|modal|cookies?)(?![a-z])"
+)
+
+
+def in_margin(element: Element) -> bool:
+    """Whether the markup declares it, or an element around it, to be a margin."""
+    return element.closest(MARGINS) is not None
+
+
+def is_named_as_margin(element: Element) -> bool:
+    """Only a hint: a box around the whole page may be called `with-sidebar`."""
+    return _MARGIN_WORDS.search(f"{element.attr('class') or ''} {element.attr('id') or ''}".lower()) is not None
