@@ -20,10 +20,10 @@ import numpy as np
 from corpus import page_at, records
 from discovery import VERDICTS, bare, held_out, list_sites
 
-from unweave.teachers.alignment.evidence import Evidence
+from unweave.teachers.alignment.evidence import AnnotatorInput
 from unweave.teachers.alignment.forms import local_schema
 from unweave.teachers.alignment.naming import SUCCESS_RATES, votes
-from unweave.teachers.alignment.reading import Reader
+from unweave.teachers.alignment.reading import UnitReader
 from unweave.teachers.alignment.repeats import gather_lists
 from unweave.teachers.alignment.shifting import shift
 from unweave.teachers.alignment.similarity import Similarities, similarities
@@ -56,7 +56,7 @@ def known_units(path, record):
     columns = {}
     for at, cell in ((at, bare(cell)) for row in record["rows"] for at, cell in enumerate(row) if bare(cell)):
         columns[cell] = at if columns.get(cell, at) == at else None
-    reader = Reader(pages, found)
+    reader = UnitReader(pages, found)
     rows = gather_lists([[unit for unit in reader.units(each) if unit.kind == "text"] for each in found])
     truth = [columns.get(bare(unit.text)) for row in rows for unit in row]
     return np.stack(similarities(pages, rows), axis=-1), [len(row) for row in rows], truth
@@ -85,7 +85,7 @@ def proposals(corpus):
     for site in fitting_sites(corpus):
         pages = [page_at(path) for path, _ in records(site, "units")]
         columns = align(pages, Survey(pages).lists[0].records).columns
-        evidence = Evidence(pages, columns, local_schema(pages))
+        evidence = AnnotatorInput(pages, columns, local_schema(pages))
         for number, column in enumerate(columns):
             yield from ((vote, site.name, f"{number}:{vote.name}", column) for vote in votes(column, evidence))
 

@@ -18,7 +18,7 @@ from pathlib import Path
 import numpy as np
 
 from unweave.learners.yebra.part import learn_part, predict
-from unweave.learners.yebra.splits import Table
+from unweave.learners.yebra.splits import Vectors
 
 NAMES = "breast-cancer credit-g diabetes glass ionosphere iris labor segment-challenge soybean vote"
 FOLDS = 10
@@ -44,7 +44,7 @@ def read_arff(path):
 
     cells = np.array([[number(*pair) for pair in zip(items(line), choices)] for line in lines[start:]])
     sizes = np.array([len(named) for named in choices])
-    table = Table(cells[:, :-1], sizes[:-1], cells[:, -1].astype(np.intp), int(sizes[-1]))
+    table = Vectors(cells[:, :-1], sizes[:-1], cells[:, -1].astype(np.intp), int(sizes[-1]))
     return lines[:start], np.array(lines[start:]), table
 
 
@@ -71,7 +71,7 @@ def compare(path, jar):
     folds, ours, theirs = stratified_folds(table.classes), np.empty(len(lines), int), np.empty(len(lines), int)
     for fold in range(FOLDS):
         held = folds == fold
-        rules = learn_part(Table(table.values[~held], table.sizes, table.classes[~held], table.class_count))
+        rules = learn_part(Vectors(table.values[~held], table.sizes, table.classes[~held], table.class_count))
         ours[held] = predict(rules, table.values[held])
         theirs[held] = weka_predictions(jar, header, lines[~held], lines[held])
     pairs = (ours, table.classes), (theirs, table.classes), (ours, theirs)

@@ -27,7 +27,7 @@ from pathlib import Path
 from fastwarc.warc import ArchiveIterator, WarcRecordType
 
 import unweave
-from unweave.api.example_files import read_examples
+from unweave.api.examples import read_examples
 
 EXTRACT = [sys.executable, "-m", "unweave", "extract", "site.json"]
 # A small process starts the command, as a child's peak counts the memory of the parent that it was forked from.

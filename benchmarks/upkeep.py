@@ -119,7 +119,7 @@ def cost(corpus):
         readings = [wrapper.skim(page) for page in pages]
 
         def watch(readings, wrapper=wrapper):
-            monitor = Monitor(wrapper)
+            monitor = Monitor(wrapper.fields)
             for reading in readings:
                 monitor.add(reading)
             monitor.report()

@@ -9,7 +9,7 @@ from unweave import Page
 FIRST = ["Ada", "Bram", "Cleo", "Dov", "Edda", "Finn", "Gita", "Hugo", "Ines", "Jory", "Kaja", "Lev"]
 LAST = ["Marsh", "Okafor", "Pell", "Quist", "Rourke", "Sato", "Tamm", "Ulloa", "Vance", "Wren", "Yilmaz"]
 TEAMS = {"Harbour Herons": "Portwick", "Upland Foxes": "Highmoor", "River Otters": "Lowford", "Dune Larks": "Sandby"}
-SKILLS = ["Passing", "Blocking", "Rebounds", "Defence", "Long shots", "Free throws"]
+SKILLS = ["TransientError", "Blocking", "Rebounds", "Defence", "Long shots", "Free throws"]
 
 
 def _player(number):

@@ -7,8 +7,7 @@ if TYPE_CHECKING:
     from unweave.api.batch import learn_sites as learn_sites
     from unweave.api.crawling import crawl as crawl
     from unweave.api.discovery import discover as discover
-    from unweave.api.doubt import rank_pages as rank_pages
-    from unweave.api.example_files import read_examples as read_examples
+    from unweave.api.examples import read_examples as read_examples
     from unweave.api.exporting import export as export
     from unweave.api.extraction import extract as extract
     from unweave.api.facts import page_facts as page_facts
@@ -18,19 +17,20 @@ if TYPE_CHECKING:
     from unweave.api.knowledge import list_classes as list_classes
     from unweave.api.knowledge import load_knowledge as load_knowledge
     from unweave.api.learning import learn as learn
+    from unweave.api.ranking import rank_pages as rank_pages
     from unweave.api.recognizing import learn_from_recognizers as learn_from_recognizers
     from unweave.api.repairing import repair as repair
     from unweave.api.scoring import score as score
     from unweave.errors import InputError as InputError
     from unweave.errors import LearningError as LearningError
     from unweave.errors import UnweaveError as UnweaveError
+    from unweave.examples.example import Example as Example
     from unweave.page.page import Page as Page
-    from unweave.teachers.examples import Example as Example
     from unweave.wrapper.wrapper import Wrapper as Wrapper
     from unweave.wrapper.wrapper import load as load
 
 _HOMES = {
-    "Example": "teachers.examples",
+    "Example": "examples.example",
     "InputError": "errors",
     "LearningError": "errors",
     "Page": "page.page",
@@ -50,8 +50,8 @@ _HOMES = {
     "load": "wrapper.wrapper",
     "load_knowledge": "api.knowledge",
     "page_facts": "api.facts",
-    "rank_pages": "api.doubt",
-    "read_examples": "api.example_files",
+    "rank_pages": "api.ranking",
+    "read_examples": "api.examples",
     "repair": "api.repairing",
     "score": "api.scoring",
 }

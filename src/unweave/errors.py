@@ -11,3 +11,21 @@ class InputError(UnweaveError):
 
 class LearningError(UnweaveError):
     """The input was readable, but no sound wrapper follows from it."""
+
+
+class NoRule(LearningError):
+    """One method cannot express a field, which another may."""
+
+    def __init__(self, problem: str) -> None:
+        super().__init__(f"{problem}, or try another method.")
+        self.problem = problem
+
+    def __reduce__(self) -> tuple[type, tuple[str]]:
+        return NoRule, (self.problem,)
+
+
+class ValueNotFound(LearningError):
+    """An example's value is not on its page."""
+
+    nearest = ""
+    """The text there that is most like it."""

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from shop import BOOKSHOP, page
 
 import unweave
-from unweave.api.example_files import read_examples
+from unweave.api.examples import read_examples
 from unweave.wrapper.cut import Cut
 from unweave.wrapper.wrapper import loads
 

@@ -2,7 +2,7 @@ import pytest
 from loopback import SHOP, serving
 
 import unweave
-from unweave.api.example_files import read_examples
+from unweave.api.examples import read_examples
 
 
 @pytest.fixture

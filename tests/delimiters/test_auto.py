@@ -2,8 +2,9 @@ import pytest
 
 import unweave
 from unweave import Example, LearningError, Page
-from unweave.api import choosing
+from unweave.errors import NoRule
 from unweave.labels import Learned
+from unweave.learning import choosing
 from unweave.wrapper.select import Select
 
 
@@ -47,7 +48,7 @@ def replacing(monkeypatch, **stand_ins):
 
 
 def failing(field, lessons, pages):
-    raise LearningError(f"No rule for {field.name}.")
+    raise NoRule(f"No rule for {field.name}")
 
 
 def test_yebra_is_the_last_resort(monkeypatch):

@@ -7,7 +7,7 @@ import unweave
 from unweave import Example, InputError, LearningError, Page
 from unweave.api import editing
 from unweave.page.mention import mention_at
-from unweave.wrapper.delimiters import Delimiters, Repeat, Value
+from unweave.wrapper.delimiters import Delimited, Delimiters, Repeat
 from unweave.wrapper.wrapper import loads
 
 
@@ -223,7 +223,7 @@ def test_any_hand_written_rule_reads_any_text_to_its_end():
     def part(depth):
         if depth and chooser.random() < 0.35:
             return repeat(depth - 1)
-        return Value(*chooser.choices(strings, k=2), tuple(chooser.choices(strings, k=chooser.randint(0, 2))))
+        return Delimited(*chooser.choices(strings, k=2), tuple(chooser.choices(strings, k=chooser.randint(0, 2))))
 
     def repeat(depth):
         parts = tuple(part(depth) for _ in range(chooser.randint(1, 3)))

@@ -18,7 +18,6 @@ from known_sites import PLAYERS, league_page, shown, turtle
 import unweave
 from unweave import InputError
 from unweave.api.knowledge import list_classes, load_knowledge, read_dictionary
-from unweave.knowledge import sparql
 from unweave.knowledge.sparql import Endpoint
 
 TURTLE = turtle(PLAYERS[:12])
@@ -231,20 +230,18 @@ def test_a_server_that_will_not_page_a_sorted_answer_is_asked_another_way():
         assert list(reader.read(None).entities) == ["a:one"]
 
 
-def test_retry_after_is_obeyed(monkeypatch):
-    waits = []
-    monkeypatch.setattr(sparql.time, "sleep", waits.append)
-    past = {"Retry-After": "Wed, 21 Oct 2015 07:28:00 GMT"}
-    with answering((429, {"Retry-After": "7"}, b""), (503, past, b""), rows_of()) as reader:
+def test_retry_after_is_obeyed():
+    past, start = {"Retry-After": "Wed, 21 Oct 2015 07:28:00 GMT"}, time.monotonic()
+    with answering((429, {"Retry-After": "1"}, b""), (503, past, b""), rows_of()) as reader:
         assert reader.classes() == {}
-    assert waits == [7, 0]
+    assert time.monotonic() - start >= 1
 
 
 @pytest.mark.parametrize(
     ("answer", "message"),
     [
         ((None, {}, b""), "no answer in 0.2 s"),
-        ((429, {"Retry-After": "9000"}, b""), "wait of 9000 s"),
+        ((429, {"Retry-After": "9000"}, b""), "no request for 9,000 s"),
         ((503, {"Retry-After": "0"}, b"busy"), "answered 503"),
         ((200, {"X-SQL-State": "S1TAT"}, b""), "a part of its answer"),
         ((200, {"Content-Type": "application/sparql-results+json"}, b'{"head": {'), "not valid"),

@@ -8,7 +8,7 @@ from loopback import SHOP, serving
 from packing import PAGES
 
 import unweave
-from unweave.api.example_files import read_examples
+from unweave.api.examples import read_examples
 from unweave.cli import main
 
 

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from packing import values, warc_gz, zipped
 
 import unweave
-from unweave.api.example_files import read_entries, read_examples, read_records
+from unweave.api.examples import read_entries, read_examples, read_records
 from unweave.errors import InputError, UnweaveError
 
 ONE, TWO = "pages/frankenstein.html", "pages/the-gilded-age.html"

@@ -12,7 +12,7 @@ import pytest
 from packing import PAGES, values
 
 import unweave
-from unweave.api.example_files import read_examples
+from unweave.api.examples import read_examples
 from unweave.errors import InputError
 
 FOREIGN = "<html><body><h1>Access denied</h1></body></html>"

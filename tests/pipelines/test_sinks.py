@@ -16,7 +16,7 @@ from hypothesis import strategies as st
 from unweave.errors import InputError
 from unweave.formulas import guard, unguard
 from unweave.sinks import xlsx
-from unweave.sinks.layout import Column, columns_of, flatten
+from unweave.sinks.layout import OutputColumn, columns_of, flatten
 from unweave.sinks.sink import FORMATS, open_sink
 from unweave.values.conversion import Conversion
 from unweave.wrapper.field import Field
@@ -94,7 +94,7 @@ def test_what_a_cell_cannot_hold_stays_text_or_is_told(tmp_path, monkeypatch):
     kinds = {"_page": "text", "big": "integer", "old": "date", "zoned": "datetime", "clock": "time", "xml": "text"}
     markup = "<r></is></c><c><f>1+1</f></r>"
     record = dict(zip(kinds, ["/a", 10**17 + 1, "1851-10-18", "2020-01-01T01:00:00+02:00", "09:30:00", markup]))
-    columns = [Column(*pair) for pair in kinds.items()]
+    columns = [OutputColumn(*pair) for pair in kinds.items()]
     sink = write(tmp_path / "a.xlsx", [record, {"_page": "/b", "xml": "x" * 40_000}], columns)
     first, second = openpyxl.load_workbook(tmp_path / "a.xlsx")
     assert list(first.values)[1] == ("/a", str(10**17 + 1), "1851-10-18", record["zoned"], time(9, 30), markup)

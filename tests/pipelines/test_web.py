@@ -9,7 +9,7 @@ from packing import PAGES
 
 from unweave import limits
 from unweave.errors import InputError, UnweaveError
-from unweave.sources import sites, web
+from unweave.sources import retries, sites
 from unweave.sources.chromium import SETTING, find_chromium
 from unweave.sources.options import SourceOptions
 from unweave.sources.pages import read_pages
@@ -20,7 +20,7 @@ PRIVATE = {"headers": {"X-Key": "secret"}, "cookies": {"session": "secret"}}
 
 @pytest.fixture(autouse=True)
 def short_pauses(monkeypatch):
-    monkeypatch.setattr(web, "_FIRST_PAUSE", 0.001)
+    monkeypatch.setattr(retries, "FIRST_PAUSE", 0.001)
 
 
 def fetch(*urls, **options):

@@ -10,8 +10,8 @@ from contextlib import contextmanager
 import pytest
 from studio_user import Studio
 
-from unweave.api.methods import METHODS
 from unweave.errors import InputError
+from unweave.methods import METHODS
 from unweave.studio.workspace import Workspace
 
 UNWEAVE = [sys.executable, "-m", "unweave"]

@@ -6,8 +6,8 @@ import pytest
 from shop import BOOKSHOP, learn, page
 
 import unweave
-from unweave.api.doubt import rank_pages
-from unweave.api.example_files import read_examples
+from unweave.api.examples import read_examples
+from unweave.api.ranking import rank_pages
 
 
 def pages(folder):

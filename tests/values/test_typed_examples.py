@@ -6,7 +6,8 @@ import pytest
 
 import unweave
 from unweave import Example, InputError, LearningError, Page
-from unweave.teachers.examples import fields_of, teach
+from unweave.examples.example import fields_of
+from unweave.teachers.examples import teach_all
 from unweave.wrapper.wrapper import loads
 
 
@@ -163,7 +164,7 @@ def test_columns_convert():
 def test_a_value_in_every_row_is_labelled_only_near_its_own():
     rows = [{"day": f"day {n}", "cost": "free"} for n in range(300)]
     example = Example(offers(*(row.values() for row in rows)), {"offers": rows})
-    assert len(teach(example, fields_of([example.record])).labels) < 20 * len(rows)
+    assert len(teach_all([example], fields_of([example.record]))[0].labels) < 20 * len(rows)
     assert unweave.learn([example]).extract(example.page) == {"offers": rows}
 
 

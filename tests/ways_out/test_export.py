@@ -11,12 +11,12 @@ from scrapy.http import HtmlResponse
 
 import unweave
 from unweave import Page, Wrapper
-from unweave.api.example_files import read_examples
+from unweave.api.examples import read_examples
 from unweave.api.exporting import export
 from unweave.cli import main
+from unweave.export import bundle
 from unweave.values.conversion import MOMENTS, NUMERIC, Conversion
 from unweave.wrapper.cut import Cut
-from unweave.wrapper.export import bundle
 from unweave.wrapper.field import Field, Stored
 from unweave.wrapper.jsonpath import Json
 from unweave.wrapper.rows import Rows
@@ -235,7 +235,7 @@ def test_the_command_prints_code_and_its_check(bookshop, tmp_path):
 
 
 def test_no_two_functions_that_can_be_copied_out_share_a_name():
-    code = bundle.Bundle(name for home in bundle._HOMES for name in bundle._module(home)[1])
+    code = bundle.PastedCode(name for home in bundle._HOMES for name in bundle._module(home)[1])
     statements = ast.parse("\n".join([code.imports(), *code.definitions()])).body
     names = [name for statement in statements for name in set(bundle._bound(statement))]
     assert len(names) == len(set(names))

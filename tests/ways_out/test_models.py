@@ -9,8 +9,8 @@ from loopback import SHOP
 
 import unweave
 from unweave import InputError
-from unweave.api.models import apply_model
-from unweave.teachers.examples import fields_of
+from unweave.examples.example import fields_of
+from unweave.learning.models import apply_model
 from unweave.wrapper.field import Field
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from unweave import Page
-from unweave.learners.selector.names import Namer
+from unweave.learners.search.candidates.names import Namer
 from unweave.learners.yebra.algorithms import balance, gain, learn_rule, training_set, yebra
 from unweave.learners.yebra.fragility import STEADY
 from unweave.learners.yebra.vectors import Case, Dataset, Effort

@@ -2,18 +2,18 @@ import numpy as np
 import pytest
 
 from unweave.learners.yebra.part import learn_part, pessimistic_errors, predict
-from unweave.learners.yebra.splits import Sample, Table, best_split
+from unweave.learners.yebra.splits import Subset, Vectors, best_split
 
 NAN = float("nan")
 
 
 def table(rows, sizes):
     cells = np.array(rows, float)
-    return Table(cells[:, :-1], np.array(sizes), cells[:, -1].astype(np.intp), int(cells[:, -1].max()) + 1)
+    return Vectors(cells[:, :-1], np.array(sizes), cells[:, -1].astype(np.intp), int(cells[:, -1].max()) + 1)
 
 
 def split_of(data):
-    return best_split(data, Sample(np.arange(len(data.classes)), np.ones(len(data.classes))), 2)
+    return best_split(data, Subset(np.arange(len(data.classes)), np.ones(len(data.classes))), 2)
 
 
 def test_it_learns_a_concept_of_nominal_and_numeric_columns():

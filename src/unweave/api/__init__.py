@@ -1,1 +1,1 @@
-"""Joins teachers to learners. The command line and the studio are its clients."""
+"""The public verbs. The command line and the studio are their clients."""

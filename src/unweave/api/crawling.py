@@ -13,7 +13,7 @@ from unweave.errors import InputError
 from unweave.files import StrPath
 from unweave.page.responses import without_login
 from unweave.printable import printable
-from unweave.run.crawl.messages import Manners
+from unweave.run.crawl.messages import DownloadSettings
 from unweave.run.crawl.route import Progress, Route
 from unweave.run.shard import Job
 from unweave.run.summary import problem_lines
@@ -63,8 +63,8 @@ def crawl(
     leaders = load_wrappers(links) if links is not None else job.wrappers if names else {}
     fields = link_fields(list(leaders.values()), names) if leaders else []
     route = Route(urls, fields, next_pages, all_links, max_pages, max_depth)
-    manners = Manners(urls, _for_crawling(SourceOptions(**options), urls), delay, robots)
-    return Crawl(job, route, manners, state, warc, on_failure)
+    download_settings = DownloadSettings(urls, _for_crawling(SourceOptions(**options), urls), delay, robots)
+    return Crawl(job, route, download_settings, state, warc, on_failure)
 
 
 def _listed(given: str | Iterable[str]) -> list[str]:
@@ -101,12 +101,18 @@ class Crawl(Iterator[Record]):
         self,
         job: Job,
         route: Route,
-        manners: Manners,
+        download_settings: DownloadSettings,
         state: StrPath | None,
         warc: StrPath | None,
         on_failure: Callable[[Failure], object] | None,
     ) -> None:
-        self._job, self._route, self._manners, self._state, self._warc = job, route, manners, state, warc
+        self._job, self._route, self._download_settings, self._state, self._warc = (
+            job,
+            route,
+            download_settings,
+            state,
+            warc,
+        )
         self._on_failure = on_failure
         self.tally, self.progress = Tally(), Progress()
         self.on_page: Callable[[], None] | None = None
@@ -145,7 +151,7 @@ class Crawl(Iterator[Record]):
         with ExitStack() as stack:
             keep = stack.enter_context(open_archive(os.fspath(self._warc))) if self._warc else None
             state = stack.enter_context(open_state(self._state)) if self._state else None
-            downloads = stack.enter_context(closing(Downloads(self._manners, state)))
+            downloads = stack.enter_context(closing(Downloads(self._download_settings, state)))
             self.tally, self.progress = Tally(), Progress(resumed=len(state or ()))
             walk = stack.enter_context(
                 closing(Walk(self._job, self._route, self.tally, self.progress, self._on_failure))

@@ -5,9 +5,9 @@ from typing import Any
 
 import msgspec
 
+from unweave.export.checking import ExportComparison, FieldCheck
+from unweave.export.code import Code
 from unweave.page.responses import each_page
-from unweave.wrapper.export.checking import Comparison, FieldCheck
-from unweave.wrapper.export.code import Code
 from unweave.wrapper.wrapper import Wrapper
 
 _REMARKS = {
@@ -35,7 +35,7 @@ class Export(msgspec.Struct, frozen=True):
 def export(wrapper: Wrapper, pages: Iterable[Any] = ()) -> Export:
     """The wrapper as Python for Scrapy or Parsel, checked against the wrapper itself on `pages`."""
     code = Code(wrapper.fields)
-    comparison = Comparison(wrapper, code)
+    comparison = ExportComparison(wrapper, code)
     for page in each_page(pages):
         comparison.add(page.copy())
     results = comparison.results()

@@ -8,6 +8,8 @@ from importlib.util import find_spec
 from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
+import msgspec
+
 from unweave import limits, storage
 from unweave.errors import InputError, UnweaveError
 from unweave.files import StrPath
@@ -17,10 +19,11 @@ from unweave.run.shard import Batch, Job
 from unweave.run.stream import stream_batches
 from unweave.run.summary import problem_lines
 from unweave.run.tally import Tally
-from unweave.sinks.layout import Column, columns_of, lines_of, typed_cell
+from unweave.sinks.layout import OutputColumn, columns_of, lines_of, typed_cell
 from unweave.sinks.sink import format_of, open_sink
+from unweave.sources.bundles import Bundle
 from unweave.sources.options import SourceOptions
-from unweave.sources.pages import Bundle, knows_address, list_inputs
+from unweave.sources.pages import knows_address, list_inputs
 from unweave.sources.refs import Failure, PageRef, unreadable
 from unweave.sources.saved import FileRef
 from unweave.wrapper.field import Record
@@ -29,6 +32,9 @@ from unweave.wrapper.wrapper import Wrapper, loads
 if TYPE_CHECKING:
     import pandas
     import polars
+
+    from unweave.api.facts import FactsFile
+    from unweave.knowledge.loading import Source
 
 Wrappers = Wrapper | StrPath | Mapping[str, Wrapper]
 _PREVIEWED = 20
@@ -140,6 +146,17 @@ class Extraction(Iterator[Record]):
             warnings.warn("\n".join(sink.losses), stacklevel=2)
         return self.tally
 
+    def save_facts(self, knowledge: "Source", path: StrPath | None) -> "FactsFile":
+        """Write one wrapper's records as facts, each marked new, known or conflicting."""
+        from unweave.api.facts import facts_file
+
+        self.job = msgspec.structs.replace(self.job, confidences=True)
+        with facts_file(self.job.wrappers[""], knowledge, path) as facts:
+            for record in self._run():
+                page, url, confidences = record.pop("_page"), record.pop("_url", None), record.pop("_confidences")
+                facts.add(record, page, url, confidences)
+        return facts
+
     def to_pandas(self) -> "pandas.DataFrame":
         """A line for each row, with its page's fields; dates as dates."""
         _require("pandas")
@@ -197,7 +214,7 @@ class Extraction(Iterator[Record]):
         if self.warns and not tally.all_well:
             warnings.warn("\n".join(map(printable, problem_lines(tally))), stacklevel=3)
 
-    def _columns(self, with_url: bool) -> tuple[Column, ...]:
+    def _columns(self, with_url: bool) -> tuple[OutputColumn, ...]:
         leading = ["_page", *["_url"] * with_url, *["_wrapper"] * self.job.routes]
         return columns_of((field for wrapper in self.job.wrappers.values() for field in wrapper.fields), leading)
 

@@ -6,11 +6,13 @@ from typing import Any
 import msgspec
 
 from unweave import limits
-from unweave.api.assemble import sample_pages
 from unweave.errors import InputError
 from unweave.files import StrPath, replacing
+from unweave.learning.assemble import sample_pages
 from unweave.teachers.alignment.forms import FormField, local_schema
 from unweave.teachers.alignment.schema import Schema, integrate
+
+__all__ = ["FormField", "Schema", "dump_schema", "integrate_forms", "load_schema", "read_form", "save_schema"]
 
 MOST_FORM_FIELDS = 2000
 """Of all sites together; every two are compared."""

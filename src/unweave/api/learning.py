@@ -3,17 +3,16 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from unweave.api.assemble import assemble, sample_pages
-from unweave.api.choosing import choose
-from unweave.api.converting import Types, add_conversions, declared_types
-from unweave.api.methods import check_method
-from unweave.api.models import apply_model
-from unweave.errors import InputError, LearningError
-from unweave.labels import Lesson
+from unweave.errors import InputError
+from unweave.examples.example import Example, fields_of
+from unweave.learning.assemble import sample_pages
+from unweave.learning.converting import add_conversions, declared_types
+from unweave.learning.lessons import learn_lessons
+from unweave.learning.models import apply_model
 from unweave.limits import learning_clock
+from unweave.methods import check_method
 from unweave.page.page import Page
-from unweave.teachers.examples import Example, fields_of, teach_all
-from unweave.wrapper.field import Field
+from unweave.teachers.examples import teach_all
 from unweave.wrapper.wrapper import Wrapper
 
 
@@ -43,26 +42,13 @@ def learn(
     return learn_lessons(fields, teach_all(examples, fields, declared), sample_pages(pages), method, declared)
 
 
-@learning_clock()
-def learn_lessons(
-    fields: Sequence[Field],
-    lessons: Sequence[Lesson],
-    pages: Sequence[Page] = (),
-    method: str = "auto",
-    types: Types | None = None,
-) -> Wrapper:
-    """Learn from labels that can be trusted. A rule that misses some gets a serious notice, and most, an error."""
-    check_method(method)
-    taught = {label.field for lesson in lessons for label in lesson.labels if label.weight > 0}
-    for path in (path for field in fields for path, _ in field.leaves() if path not in taught):
-        raise LearningError(f"No example has a value for {'.'.join(path)}. Add a page that has one, or drop the field.")
-    learned_fields, notices, rivals = [], [], {}
-    for field in fields:
-        outcome = choose(field, lessons, pages, method)
-        converted, remarks = add_conversions(outcome.field, lessons, pages, types or {})
-        learned_fields.append(converted)
-        rivals[field.name] = outcome.learned.rivals
-        notices += outcome.notices + remarks
-    wrapper = assemble(learned_fields, [lesson.page for lesson in lessons], pages)
-    wrapper.notices, wrapper.rivals = notices, rivals
-    return wrapper
+def with_types(wrapper: Wrapper, pages: Sequence[Page], types: Mapping[str, str]) -> Wrapper:
+    """The wrapper with these conversions, fitted to what it reads on the pages."""
+    declared = declared_types(types, wrapper.fields)
+    if not declared:
+        return wrapper
+    converted = [add_conversions(field, (), pages, declared) for field in wrapper.fields]
+    typed = Wrapper((field for field, _ in converted), wrapper.templates, wrapper.about).with_profile_of(pages)
+    typed.notices = wrapper.notices + [notice for _, notices in converted for notice in notices]
+    typed.rivals = wrapper.rivals
+    return typed

@@ -2,12 +2,12 @@
 
 import click
 
-from unweave.api.methods import METHODS
 from unweave.cli import SOME_FAILED
 from unweave.cli.options import engine_options, source_options
 from unweave.cli.report import say
 from unweave.errors import LearningError
-from unweave.run.summary import counted
+from unweave.methods import METHODS
+from unweave.printable import counted
 from unweave.sources.options import SourceOptions
 
 

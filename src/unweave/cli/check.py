@@ -7,7 +7,7 @@ from unweave.cli.options import Pages, source_options
 from unweave.cli.report import say
 from unweave.cli.tables import print_json, print_table
 from unweave.errors import InputError
-from unweave.run.summary import counted
+from unweave.printable import counted
 from unweave.sources.options import SourceOptions
 from unweave.wrapper.wrapper import load
 

@@ -9,7 +9,7 @@ from unweave.printable import printable
 from unweave.values.text import shorten, tidy
 
 if TYPE_CHECKING:
-    from unweave.knowledge.summary import ClassSummary, PropertySummary
+    from unweave.api.knowledge import ClassSummary, PropertySummary
 
 _SAMPLE_WIDTH = 30
 
@@ -37,7 +37,7 @@ def command(source: str, class_: str | None, language: str | None, as_json: bool
 
 
 def _lines(found: "ClassSummary", names: dict[str, str]) -> list[str]:
-    from unweave.knowledge.graph import local_name
+    from unweave.api.knowledge import local_name
 
     headings = [
         _heading(own) + "".join(f" → {names.get(kind) or local_name(kind)}" for kind in own.links_to[:1])

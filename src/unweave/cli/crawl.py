@@ -12,8 +12,8 @@ from unweave.api.crawling import DELAY, Crawl, crawl
 from unweave.cli import SOME_FAILED
 from unweave.cli.options import FAILURE_COLUMNS, check_apart, fetch_options
 from unweave.cli.report import finish, say
+from unweave.printable import counted
 from unweave.run.crawl.route import Progress
-from unweave.run.summary import counted
 from unweave.sinks.sink import FORMATS, open_sink
 from unweave.sources.options import SourceOptions
 from unweave.storage import is_local

@@ -12,8 +12,7 @@ from unweave.cli.present import say_notices
 from unweave.cli.report import say
 from unweave.errors import LearningError
 from unweave.page.page import Page
-from unweave.printable import printable
-from unweave.run.summary import counted
+from unweave.printable import counted, printable
 from unweave.sinks.layout import columns_of
 from unweave.sinks.sink import TABLE, format_of, open_sink
 from unweave.sinks.text import FORMATS

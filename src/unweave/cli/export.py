@@ -7,7 +7,7 @@ from unweave.cli import SOME_FAILED
 from unweave.cli.options import Pages, check_apart, source_options
 from unweave.cli.report import say
 from unweave.files import replacing
-from unweave.run.summary import counted
+from unweave.printable import counted
 from unweave.sources.options import SourceOptions
 from unweave.wrapper.wrapper import load
 

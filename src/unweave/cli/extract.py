@@ -5,18 +5,18 @@ import sys
 from contextlib import ExitStack
 
 import click
+import msgspec
 
-from unweave.api.extraction import Extraction, load_wrappers
+from unweave.api.extraction import Extraction, extract, load_wrappers
 from unweave.cli.options import FAILURE_COLUMNS, check_apart, engine_options, source_options
 from unweave.cli.progress import Bar
 from unweave.cli.report import finish, say
 from unweave.errors import InputError
-from unweave.run.engines import Engine
-from unweave.run.shard import Batch, Job
+from unweave.run.shard import Batch
 from unweave.sinks.sink import FORMATS, TABLE, open_sink
 from unweave.sources.folders import has_wildcards
 from unweave.sources.options import SourceOptions
-from unweave.sources.pages import STANDARD_INPUT
+from unweave.sources.refs import STANDARD_INPUT
 from unweave.storage import is_local, suffix_of
 
 
@@ -55,14 +55,25 @@ def command(
     lists of URLs (.txt), archives (WARC, zip, tar), JSON Lines or Parquet with a column of HTML, or - for standard
     input. A run into a folder/ resumes where it was stopped.
     """
-    job = Job(load_wrappers(wrapper), force, keep_unfit, not no_check, confidences=bool(knowledge))
+    wrappers = load_wrappers(wrapper)
     if not sources and sys.stdin.isatty():
         raise click.UsageError("Name the pages: files, folders, globs, archives or URLs.")
     sources, output = sources or (STANDARD_INPUT,), None if output == "-" else output
     if not output and len(sources) > 1 and _looks_like_output(sources[-1]):
         raise click.UsageError(f"There is no {sources[-1]} to read. To write to it, put -o before it.")
     check_apart([wrapper, *sources], output, failures)
-    extraction = Extraction(job, sources, options, Engine(engine, workers, address))
+    extraction = extract(
+        wrappers,
+        sources,
+        force=force,
+        keep_unfit=keep_unfit,
+        check=not no_check,
+        workers=workers,
+        engine=engine,
+        address=address,
+        **msgspec.structs.asdict(options),
+    )
+    extraction.warns = False
     with ExitStack() as stack:
         bar = Bar(sources, wanted=bool(output) or not sys.stdout.isatty() or format in (None, TABLE))
         stack.callback(bar.close)
@@ -87,12 +98,6 @@ def _looks_like_output(name: str) -> bool:
 
 
 def _write_facts(extraction: Extraction, source: str, output: str | None, format: str | None) -> None:
-    from unweave.api.facts import facts_file
-
     if extraction.job.routes or extraction.job.keep_unfit or format:
         raise InputError("--knowledge takes one wrapper, and writes facts in the format of the output's extension.")
-    with facts_file(extraction.job.wrappers[""], source, output) as facts:
-        for record in extraction:
-            page, url, confidences = record.pop("_page"), record.pop("_url", None), record.pop("_confidences")
-            facts.add(record, page, url, confidences)
-    say(facts.summary())
+    say(extraction.save_facts(source, output).summary())

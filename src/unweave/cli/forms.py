@@ -12,7 +12,7 @@ from unweave.errors import InputError
 from unweave.sources.options import SourceOptions
 
 if TYPE_CHECKING:
-    from unweave.teachers.alignment.forms import FormField
+    from unweave.api.forms import FormField
 
 _SAMPLED_PAGES = 20
 _SHOWN_VALUES = 4

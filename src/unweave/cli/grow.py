@@ -13,11 +13,11 @@ from unweave.cli.options import Pages, check_apart, source_options
 from unweave.cli.present import explain
 from unweave.cli.report import say
 from unweave.errors import InputError
-from unweave.run.summary import counted
+from unweave.printable import counted
 from unweave.sources.options import SourceOptions
 
 if TYPE_CHECKING:
-    from unweave.api.growing import Growth, Site
+    from unweave.api.growing import GrownSite, Growth
 
 _FACTS = "facts.ttl"
 
@@ -51,7 +51,7 @@ def command(
     Each SITE is a folder or an archive of one site's pages. What each site yields teaches the next, until nothing new
     is learned. The output folder gets SITE.json, SITE.jsonl and facts.ttl.
     """
-    from unweave.api.example_files import read_examples
+    from unweave.api.examples import read_examples
     from unweave.api.growing import grow
 
     if bool(knowledge) == bool(examples):
@@ -101,7 +101,7 @@ def _save(growth: "Growth", folder: Path) -> None:
         save_facts((facts for site in growth.sites for facts in site.facts), growth.seed, folder / _FACTS, growth.kind)
 
 
-def _report(site: "Site") -> None:
+def _report(site: "GrownSite") -> None:
     if site.wrapper is None:
         say(f"{site.name}: not learned. {site.problem}")
         return

@@ -10,10 +10,11 @@ import click
 
 from unweave.cli.options import Command, field_pairs, with_options
 from unweave.page.page import Page
+from unweave.sampling import sampled
 from unweave.wrapper.wrapper import Wrapper
 
 if TYPE_CHECKING:
-    from unweave.knowledge.linking import Progress
+    from unweave.api.knowledge import Progress
 
 class_option = click.option("--class", "class_", metavar="CLASS", help="What the pages are about, such as Book.")
 language_option = click.option("--language", metavar="TAG", help="Use only the knowledge's texts in this language.")
@@ -57,10 +58,8 @@ class KnowledgeOptions:
     def learn(self, pages: Iterable[Page], method: str) -> tuple[Wrapper, list[Page]]:
         """The wrapper, and a few of the pages to preview it on."""
         from unweave.api import knowledge as api
-        from unweave.api.assemble import sample_pages
-        from unweave.api.distant import choose_pages
 
-        chosen = choose_pages(pages, self.match)
+        chosen = api.choose_pages(pages, self.match)
         with showing_progress() as progress:
             if self.knowledge:
                 opened = api.load_knowledge(self.knowledge, self.class_, self.language)
@@ -69,7 +68,7 @@ class KnowledgeOptions:
                 )
             else:
                 wrapper = api.learn_from_dictionaries(chosen, self._word_lists(), method, progress=progress)
-        return wrapper, sample_pages(chosen)
+        return wrapper, sampled(chosen, 20)
 
     def _word_lists(self) -> dict[str, list[str]]:
         from unweave.api.knowledge import read_dictionary

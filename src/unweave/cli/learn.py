@@ -6,19 +6,19 @@ from itertools import islice
 import click
 
 import unweave
-from unweave.api.assemble import with_types
-from unweave.api.doubt import rank_pages
-from unweave.api.example_files import read_examples
-from unweave.api.methods import METHODS
+from unweave.api.examples import read_examples
+from unweave.api.learning import with_types
+from unweave.api.ranking import rank_pages
 from unweave.cli import SOME_FAILED
 from unweave.cli.knowledge_options import KnowledgeOptions, knowledge_options
 from unweave.cli.options import Pages, check_apart, field_pairs, source_options, wrapper_output
 from unweave.cli.present import present
 from unweave.cli.typed import Values, lost_dollar, record_of, split_arguments
-from unweave.errors import InputError, LearningError
+from unweave.errors import InputError, LearningError, ValueNotFound
+from unweave.examples.example import Example
+from unweave.methods import METHODS
 from unweave.page.page import Page
 from unweave.sources.options import SourceOptions
-from unweave.teachers.examples import Example
 from unweave.wrapper.wrapper import Wrapper
 
 _SAMPLED_PAGES = 60
@@ -75,8 +75,8 @@ def command(
         seen = list(pages)
         try:
             wrapper = unweave.learn(given, seen, method, types=wanted)
-        except LearningError as error:
-            if lost_dollar(typed, str(error)):
+        except ValueNotFound as error:
+            if lost_dollar(typed, error.nearest):
                 raise LearningError(
                     f"{error}\nThe shell may have taken its $. Put the value in single quotes."
                 ) from None

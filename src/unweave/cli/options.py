@@ -12,15 +12,16 @@ from unweave.errors import InputError
 from unweave.page.page import Page
 from unweave.run.engines import ENGINES
 from unweave.run.tally import Tally
-from unweave.sinks.layout import Column
+from unweave.sinks.layout import OutputColumn
 from unweave.sinks.places import check_folder
 from unweave.sinks.sink import FORMATS
+from unweave.sources.addresses import fetched
 from unweave.sources.options import DEFAULTS, SourceOptions
-from unweave.sources.pages import fetched, list_pages
+from unweave.sources.pages import list_pages
 from unweave.sources.refs import Failure, PageRef, sample_refs
 from unweave.storage import suffix_of
 
-FAILURE_COLUMNS = (Column("_page"), Column("cause"), Column("detail"))
+FAILURE_COLUMNS = (OutputColumn("_page"), OutputColumn("cause"), OutputColumn("detail"))
 """Those of `Failure.record`."""
 
 Command = Callable[..., Any]

@@ -5,7 +5,9 @@ import time
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from unweave.sources.pages import STANDARD_INPUT, Bundle, list_inputs
+from unweave.sources.bundles import Bundle
+from unweave.sources.pages import list_inputs
+from unweave.sources.refs import STANDARD_INPUT
 from unweave.storage import is_local, is_url
 
 if TYPE_CHECKING:

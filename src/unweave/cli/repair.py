@@ -7,7 +7,7 @@ from typing import Any
 import click
 import msgspec
 
-from unweave.api.example_files import read_records
+from unweave.api.examples import read_records
 from unweave.api.repairing import repair
 from unweave.cli import SOME_FAILED
 from unweave.cli.options import Pages, check_apart, source_options, wrapper_output

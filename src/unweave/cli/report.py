@@ -3,8 +3,8 @@
 import click
 
 from unweave.cli import SOME_FAILED
-from unweave.printable import printable
-from unweave.run.summary import counted, failure_lines, problem_lines
+from unweave.printable import counted, printable
+from unweave.run.summary import failure_lines, problem_lines
 from unweave.run.tally import Tally
 
 

@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import click
 
-from unweave.api.example_files import read_entries
+from unweave.api.examples import read_entries
 from unweave.api.scoring import score
 from unweave.cli import SOME_FAILED
 from unweave.cli.options import source_options

@@ -27,9 +27,9 @@ def split_arguments(arguments: Sequence[str]) -> tuple[Values, list[str]]:
     return [(pair[1], pair[2]) for _, pair in parsed if pair], [text for text, pair in parsed if not pair]
 
 
-def lost_dollar(values: Values, message: str) -> bool:
+def lost_dollar(values: Values, nearest: str) -> bool:
     """Whether a value that is not on the page looks like what a shell leaves of "$8.15"."""
-    return any(value and re.search(rf'"\$\d{re.escape(value)}"', message) for _, value in values)
+    return any(value and re.fullmatch(rf"\$\d{re.escape(value)}", nearest) for _, value in values)
 
 
 def record_of(values: Values) -> Record:

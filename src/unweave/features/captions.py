@@ -4,10 +4,10 @@ from unweave.features.nodes import text
 from unweave.features.registry import feature
 from unweave.page.captions.headers import declared_header
 from unweave.page.captions.siblings import BULKY, caption_of, heading_over, words_after, words_before
-from unweave.page.captions.wording import LONGEST_CAPTION, caption_key
+from unweave.page.captions.wording import LONGEST_CAPTION
 from unweave.page.dom import Element, Scope
 from unweave.page.page import Page
-from unweave.values.text import has_letters
+from unweave.values.text import caption_key, has_letters
 
 
 @feature("word", "label", caption_key)

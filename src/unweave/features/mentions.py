@@ -4,12 +4,11 @@ from collections.abc import Iterator
 from math import log2
 
 from unweave.features.registry import Feature, catalogue
-from unweave.page.captions.wording import caption_key
 from unweave.page.dom import Scope
 from unweave.page.page import Page
 from unweave.page.passages import Passages
 from unweave.page.targets import Target
-from unweave.values.text import fold, has_digits
+from unweave.values.text import caption_key, fold, has_digits
 
 _CONTEXT = 24
 _LONGEST_REMEMBERED = 40

@@ -2,21 +2,20 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from itertools import islice
 from math import exp
 
 from unweave.knowledge.index import Index
 from unweave.knowledge.linking import Link
 from unweave.knowledge.model import Knowledge
-from unweave.knowledge.topics import Glance
-from unweave.page.dom import Element, Node, Run, Scope, ancestors, child_elements, parent_of
+from unweave.knowledge.topics import ShownKeys
+from unweave.page.dom import Scope
 from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.passages import Passage, Passages
+from unweave.page.rows.repeats import Repeats
 from unweave.sampling import mixed_order
 
 _MOST_PAGES = 200
-_LONGEST_RUN = 12
 
 
 def link_rows(pages: Sequence[Page], knowledge: Knowledge, enough: int) -> list[Link]:
@@ -43,14 +42,16 @@ def is_listing(rows: Sequence[Link], links: Sequence[Link]) -> bool:
 def _rows_by_place(page: Page, index: Index) -> dict[str, list[Link]]:
     passages, found = page.view(Passages), defaultdict[str, list[Link]](list)
     taken: set[tuple[str, Scope]] = set()
-    for key, sightings in Glance(passages.all).seen.items():
+    for key, sightings in ShownKeys(passages.all).seen.items():
         entities = index.named(key) or [entity for entity in index.holding(key) if not entity.names]
         for passage in (seen.passage for seen in sightings if entities and seen.strength > 0.5):
             row = _row_around(page, passage)
             if row is None or (passage.place, row) in taken:
                 continue
-            glance = Glance(passages.texts[slice(*page.view(Outline).pieces(row))])
-            (support, share), entity = max(((glance.support(e, index), e) for e in entities), key=lambda pair: pair[0])
+            shown_keys = ShownKeys(passages.texts[slice(*page.view(Outline).pieces(row))])
+            (support, share), entity = max(
+                ((shown_keys.support(e, index), e) for e in entities), key=lambda pair: pair[0]
+            )
             # An entity with no name was found by one of its values, which therefore bears nothing out.
             if round(share * len(entity.facts)) > (not entity.names) or not entity.facts:
                 taken.add((passage.place, row))
@@ -59,41 +60,11 @@ def _rows_by_place(page: Page, index: Index) -> dict[str, list[Link]]:
 
 
 def _row_around(page: Page, passage: Passage) -> Scope | None:
-    """The largest element around a name that has like siblings, each with a text in the name's place."""
-    places = page.view(_places_below)
-    for element in (passage.element, *ancestors(passage.element)):
-        parent = parent_of(element)
-        if parent is None or element.tag in ("td", "th"):
-            continue
-        if places[parent].get(passage.place, 0) > 1 and _shows_more(
-            page, row := _run_from(element, passage, places), passage
-        ):
-            return row
-    return None
+    """The smallest repeated structure that shows a name and something more."""
+    name = page.view(Outline).texts[passage.number]
+    return next((row for row in page.view(Repeats).around([name], page.root) if _shows_more(page, row, passage)), None)
 
 
 def _shows_more(page: Page, row: Scope, passage: Passage) -> bool:
     start, end = page.view(Outline).extent(row)
     return end - start > passage.end - passage.start or len(passage.text.split()) > 3
-
-
-def _run_from(element: Element, passage: Passage, places: dict[Element, dict[str, int]]) -> Scope:
-    """The element with the siblings that follow it, up to the next row."""
-    nodes: list[Node] = [element]
-    for sibling in islice(element.next_siblings, _LONGEST_RUN):
-        if type(sibling) is Element and passage.place in places.get(sibling, ()):
-            break
-        nodes.append(sibling)
-    return Run(nodes) if len(child_elements(Run(nodes))) > 1 else element
-
-
-def _places_below(page: Page) -> dict[Element, dict[str, int]]:
-    """For each element and place, how many of its children hold a text in that place."""
-    below: dict[Element, dict[str, int]] = defaultdict(dict)
-    for passage in page.view(Passages).all:
-        for element in (passage.element, *ancestors(passage.element)):
-            counts = below[element]
-            counts[passage.place] = counts.get(passage.place, 0) + 1
-            if counts[passage.place] > 1:
-                break
-    return below

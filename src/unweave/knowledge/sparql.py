@@ -1,9 +1,7 @@
 """Reading from a SPARQL endpoint, a page of rows at a time. Only checked addresses and numbers enter a query."""
 
 import re
-import time
 from collections.abc import Iterator
-from email.utils import mktime_tz, parsedate_tz
 from itertools import takewhile
 from typing import Any
 
@@ -15,16 +13,16 @@ from unweave.knowledge.graph import MOST_TRIPLES, TYPES, Graph, too_large
 from unweave.knowledge.model import Knowledge
 from unweave.knowledge.rdf import Blanks, add_triple
 from unweave.page.responses import without_login
+from unweave.sources.refs import PageError
+from unweave.sources.retries import RETRIED_STATUSES, Retrier, TransientError, retry_after
 from unweave.values.text import shorten, tidy
 
 PAGE_ROWS = 10_000
 TIMEOUT_SECONDS = 60.0
-LONGEST_WAIT_SECONDS = 120.0
-ATTEMPTS = 4
+RETRIES = 3
 MOST_CLASSES = 1000
 _BATCH = 200
 _MOST_REDIRECTS = 5
-_TRANSIENT = (429, 502, 503, 504)
 _HEADERS = {"Accept": "application/sparql-results+json, application/sparql-results+xml;q=0.8", "User-Agent": "unweave"}
 _NOT_NESTED = "FILTER(!isBlank(?s) || NOT EXISTS { ?owner ?link ?s })"
 _ODD_BLANK = re.compile(rb'("bnode",\s*"value":\s*")nodeID://')  # Virtuoso's labels, which the parser refuses
@@ -120,27 +118,25 @@ class Endpoint:
         )
 
     def _post(self, query: str) -> httpx2.Response:
-        for attempt in range(1, ATTEMPTS + 1):
-            try:
-                answer = self._send(query)
-            except httpx2.TimeoutException:
-                raise InputError(
-                    f"{self.name} gave no answer in {self._timeout:g} s. Choose a smaller class, or use a dump."
-                ) from None
-            except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-                raise InputError(f"{self.name} cannot be reached: {error}. Check the address.") from None
-            if answer.is_success:
-                return answer
-            if answer.status_code not in _TRANSIENT or attempt == ATTEMPTS:
-                break
-            wait = _wait(answer.headers.get("Retry-After", ""), attempt)
-            if wait > LONGEST_WAIT_SECONDS:
-                raise InputError(f"{self.name} asks for a wait of {wait:.0f} s. Try again then, or use a dump.")
-            time.sleep(wait)
-        raise InputError(
-            f"{self.name} answered {answer.status_code}: {shorten(tidy(answer.text), 200)!r}. "
-            "Check that it is a SPARQL endpoint, or try again later."
-        )
+        def ask(_: str) -> httpx2.Response:
+            answer = self._send(query)
+            if not answer.is_success:
+                said = f"{self.name} answered {answer.status_code}: {shorten(tidy(answer.text), 200)!r}."
+                if answer.status_code in RETRIED_STATUSES:
+                    raise TransientError("busy", said, retry_after(answer.headers.get("Retry-After")))
+                raise PageError("refused", said)
+            return answer
+
+        try:
+            return Retrier(RETRIES).attempt(ask, self._url)
+        except PageError as error:
+            raise InputError(f"{error.detail} Check that {self.name} is a SPARQL endpoint, or use a dump.") from None
+        except httpx2.TimeoutException:
+            raise InputError(
+                f"{self.name} gave no answer in {self._timeout:g} s. Choose a smaller class, or use a dump."
+            ) from None
+        except (httpx2.HTTPError, httpx2.InvalidURL) as error:
+            raise InputError(f"{self.name} cannot be reached: {error}. Check the address.") from None
 
     def _send(self, query: str) -> httpx2.Response:
         """Left to itself, a client follows most redirects with a GET that has lost the query."""
@@ -157,10 +153,3 @@ def _iri(text: str) -> str:
         return str(ox.NamedNode(text))
     except ValueError as error:
         raise InputError(f"The class {text!r} is not a valid address: {error}. See `unweave classes`.") from None
-
-
-def _wait(retry_after: str, attempt: int) -> float:
-    if retry_after.strip().isdecimal():
-        return float(retry_after)
-    date = parsedate_tz(retry_after)
-    return max(mktime_tz(date) - time.time(), 0.0) if date else 2.0 ** (attempt - 1)

@@ -19,7 +19,7 @@ _SHORTEST_IN_PROSE = 6
 
 
 @dataclass(slots=True)
-class Sighting:
+class KeyPlace:
     passage: Passage
     strength: float
     """Whether the key is the whole passage, a part that punctuation sets apart, or only some of its words."""
@@ -50,16 +50,16 @@ class Topic:
         return 10 * self.addressed + self.named + self.topicality + self.support
 
 
-class Glance:
+class ShownKeys:
     """The keys of some passages: a page's, or one row's."""
 
     def __init__(self, passages: Iterable[Passage]) -> None:
-        self.seen: dict[str, list[Sighting]] = defaultdict(list)
+        self.seen: dict[str, list[KeyPlace]] = defaultdict(list)
         texts = []
         for passage in passages:
             texts.append(passage.text)
             for key, strength in _keys(passage).items():
-                self.seen[key].append(Sighting(passage, strength))
+                self.seen[key].append(KeyPlace(passage, strength))
         self._folded = fold("\0".join(texts))
 
     def shows(self, text: str, key: str) -> bool:
@@ -92,22 +92,22 @@ def _headline(passage: Passage) -> float:
 def topics_of(page: Page, index: Index) -> list[Topic]:
     """The likeliest first."""
     passages = page.view(Passages)
-    glance = Glance(passages.all)
+    shown_keys = ShownKeys(passages.all)
     addresses = [address for address in (page.url, page.name, _stated_address(page)) if address]
     topics = {entity: Topic(entity, addressed=True) for address in addresses for entity in index.at(address)}
     slug = key_of(unquote(" ".join(addresses)))
-    for entity, key, by_name in _clues(glance, index):
+    for entity, key, by_name in _clues(shown_keys, index):
         topic = topics.setdefault(entity, Topic(entity))
         topic.identified |= not by_name and len(index.holding(key)) == 1 and _is_code(key)
         if by_name or not entity.names:
-            _weigh(topic, glance.seen[key], passages, in_address=len(key) > 3 and key in slug)
-    for key, sightings in glance.seen.items():
+            _weigh(topic, shown_keys.seen[key], passages, in_address=len(key) > 3 and key in slug)
+    for key, sightings in shown_keys.seen.items():
         for entity in index.by_start.get(key, [])[:MOST_NAMESAKES]:
-            partial = [Sighting(seen.passage, _WORDS) for seen in sightings if seen.strength == _WHOLE]
+            partial = [KeyPlace(seen.passage, _WORDS) for seen in sightings if seen.strength == _WHOLE]
             if any(_headline(seen.passage) for seen in partial):
                 _weigh(topics.setdefault(entity, Topic(entity)), partial, passages, in_address=False)
     for topic in topics.values():
-        topic.support, topic.share = glance.support(topic.entity, index)
+        topic.support, topic.share = shown_keys.support(topic.entity, index)
     return sorted(topics.values(), key=lambda topic: (-topic.score, topic.entity.id))
 
 
@@ -120,13 +120,13 @@ def _stated_address(page: Page) -> str | None:
     return None if link is None else link.attr("href")
 
 
-def _clues(glance: Glance, index: Index) -> Iterator[tuple[Entity, str, bool]]:
-    for key in glance.seen:
+def _clues(shown_keys: ShownKeys, index: Index) -> Iterator[tuple[Entity, str, bool]]:
+    for key in shown_keys.seen:
         yield from ((entity, key, True) for entity in index.named(key))
         yield from ((entity, key, False) for entity in index.holding(key))
 
 
-def _weigh(topic: Topic, sightings: list[Sighting], passages: Passages, in_address: bool) -> None:
+def _weigh(topic: Topic, sightings: list[KeyPlace], passages: Passages, in_address: bool) -> None:
     alone = [seen for seen in sightings if len(passages.by_place[seen.passage.place]) <= 2]
     headlines: dict[bool, float] = defaultdict(float)
     for seen in alone:

@@ -3,8 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import islice
 
-from unweave.learners.selector.names import is_generated
 from unweave.page.dom import Element, Node, Run
+from unweave.page.names import is_generated
 from unweave.page.outline import document_order
 from unweave.page.page import Page
 from unweave.wrapper.field import Field, Match, first_matches

@@ -7,9 +7,10 @@ from typing import TypeVar
 from urllib.parse import urlsplit
 
 from unweave.learners.ends import learn_ends, search_start
-from unweave.learners.selector.names import is_generated, is_layout
 from unweave.page.attributes import is_absolute
 from unweave.page.dom import Element, ancestors
+from unweave.page.embedded import GENERAL_THINGS
+from unweave.page.names import is_generated, is_layout
 from unweave.page.page import Page
 from unweave.page.regions import CONTENT, MARGINS, in_margin
 from unweave.page.scanning import find_in_tags
@@ -21,7 +22,6 @@ Item = TypeVar("Item")
 _LANDMARKS = 8
 _CONSIDERED = 40
 _MOST_TEMPLATES = 8
-_ANY_PAGE_HAS = frozenset({"ld:WebSite", "ld:WebPage", "ld:Organization", "ld:BreadcrumbList", "ld:Person"})
 
 
 @dataclass
@@ -152,7 +152,7 @@ def _frame_names(page: Page, box: Element | None) -> Iterator[str]:
 def _is_telling(first: Match, matches: list[Match]) -> bool:
     element = first.mention.element
     if element is None:
-        return not first.mention.path or str(first.mention.path[0]) not in _ANY_PAGE_HAS
+        return not first.mention.path or str(first.mention.path[0]) not in GENERAL_THINGS
     if not element.closest("body") or in_margin(element) or element.tag == "h1":
         return False
     return matches[0].cells is not None or element.tag != "p" or bool(element.attrs)

@@ -123,3 +123,10 @@ def line_to(element: Element, scope: Scope) -> list[Element]:
     """The element and its ancestors inside the scope, nearest first."""
     top = scope.parent if isinstance(scope, Run) else scope
     return [element, *takewhile(lambda parent: parent != top, ancestors(element))]
+
+
+def run_between(first: Node, last: Node) -> Run:
+    nodes = [first]
+    while nodes[-1] != last and (following := nodes[-1].next_sibling) is not None:
+        nodes.append(following)
+    return Run(nodes)

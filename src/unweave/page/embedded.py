@@ -20,6 +20,11 @@ Path = tuple[str | int, ...]
 
 LINKED = "ld:"
 UNNAMED = "script"
+GENERAL_THINGS = frozenset(
+    LINKED + kind
+    for kind in ("WebSite", "WebPage", "Organization", "BreadcrumbList", "Person", "ImageObject", "Article")
+)
+"""JSON-LD that a site puts on any page, whatever its subject."""
 _LINKED_TYPE = b"ld+json"
 DEEPEST = 40
 _SCRIPT_ID = re.compile(rb"""\sid\s*=\s*["']?([^"'\s>]+)""")

@@ -67,6 +67,16 @@ class Mention(msgspec.Struct, frozen=True, gc=False):
         return f"the {self.attribute} of {words}" if self.attribute and not name else words
 
 
+class JsonRow(msgspec.Struct, frozen=True, eq=False, gc=False):
+    """An object of embedded JSON, from which columns are read as they are from an element."""
+
+    data: Any
+    at: Mention
+
+
+RuleScope = Scope | JsonRow
+"""Where a rule starts: the page's root, or one row."""
+
 _ADDRESS = re.compile(
     r"(?P<element>(?:/[^/@~#\s]+)*+)(?:~(?P<first>\d{1,9}):(?P<last>\d{1,9}))?(?:/@(?P<attribute>[^\s#]+))?"
     r" ?(?P<path>\[.*\])?(?P<source>source)?(?:#(?P<start>\d{1,9}):(?P<end>\d{1,9}))?"

@@ -1,9 +1,9 @@
 """A table's cells by column, with rowspan and colspan expanded."""
 
-from unweave.page.captions.wording import caption_key
 from unweave.page.dom import Element, child_elements, parent_of
 from unweave.page.page import Page
 from unweave.page.text import text_of
+from unweave.values.text import caption_key
 
 _WIDEST = 1000  # browsers cap colspan there; no real table is wider
 

@@ -13,7 +13,7 @@ from unittest.mock import patch
 
 from unweave.errors import InputError, UnweaveError
 from unweave.extras import require
-from unweave.run.engines import Crashed, Engine, Result, attempt
+from unweave.run.tasks import Crashed, Result, attempt, cores
 
 RETRIES = 3
 PRIVATE_NODE: dict[str, Any] = {
@@ -42,14 +42,14 @@ def kept_private() -> Iterator[None]:
 
 
 @contextmanager
-def _connection(engine: Engine) -> Iterator[None]:
+def _connection(address: str | None, cpus: int) -> Iterator[None]:
     import ray
 
-    address = engine.address or os.environ.get("RAY_ADDRESS") or "local"
+    address = address or os.environ.get("RAY_ADDRESS") or "local"
     settings: dict[str, Any] = {"logging_level": "ERROR", "log_to_driver": False}
     with ExitStack() as stack:
         if address == "local":
-            settings |= PRIVATE_NODE | {"num_cpus": engine.width}
+            settings |= PRIVATE_NODE | {"num_cpus": cpus}
             # A token for this run alone keeps other users out, and saves Ray from leaving one in the home folder.
             stack.enter_context(patch.dict(os.environ, RAY_AUTH_TOKEN=os.urandom(32).hex()))
         if address == "local" or address.startswith(_LOOPBACK):
@@ -111,19 +111,24 @@ def _call(function: Callable[[Any, Any], Any], shared: Any, task: Any, folder: s
 
 
 def map_on_ray(
-    function: Callable[[Any, Any], Result], shared: Any, tasks: Iterable[Any], engine: Engine, ahead: int
+    function: Callable[[Any, Any], Result],
+    shared: Any,
+    tasks: Iterable[Any],
+    address: str | None,
+    workers: int | None,
+    ahead: int,
 ) -> Generator[Result | Crashed, None, None]:
     require("ray", "ray", "--engine ray")
     import ray
 
     is_borrowed = ray.is_initialized()
-    with nullcontext() if is_borrowed else _connection(engine):
+    with nullcontext() if is_borrowed else _connection(address, workers or cores()):
         call, stored = ray.remote(max_retries=RETRIES)(_call), ray.put(shared)
         begun: deque[tuple[Any, Any]] = deque()
         try:
             for number, task in enumerate(tasks):
                 if number % 64 == 0:  # a cluster may grow
-                    most = engine.workers or ahead * max(1, int(ray.cluster_resources().get("CPU", 1)))
+                    most = workers or ahead * max(1, int(ray.cluster_resources().get("CPU", 1)))
                 begun.append((task, call.remote(function, stored, task, os.getcwd())))
                 while len(begun) >= most:
                     yield _result(*begun[0])

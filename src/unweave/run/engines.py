@@ -1,29 +1,14 @@
 """Choosing where tasks run: here, in local processes, or on a Ray cluster."""
 
-import os
 from collections.abc import Callable, Generator, Iterable
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
-from unweave.errors import InputError, UnweaveError
+from unweave.errors import InputError
+from unweave.run.tasks import Crashed, Result, cores
 
-Result = TypeVar("Result")
 ENGINES = ("local", "ray")
-
-
-class Crashed(msgspec.Struct):
-    """In place of the result of a task whose worker died each time that it was tried."""
-
-    task: Any
-
-
-def attempt(function: Callable[[Any, Any], Any], shared: Any, task: Any) -> Any:
-    """For a worker: an error that the user can mend comes back as the result, to be raised where the run began."""
-    try:
-        return function(shared, task)
-    except (UnweaveError, OSError) as error:
-        return error
 
 
 class Engine(msgspec.Struct, frozen=True):
@@ -43,9 +28,7 @@ class Engine(msgspec.Struct, frozen=True):
 
     @property
     def width(self) -> int:
-        if self.workers:
-            return self.workers
-        return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+        return self.workers or cores()
 
     def map(
         self, function: Callable[[Any, Any], Result], shared: Any, tasks: Iterable[Any], ahead: int = 4
@@ -54,7 +37,7 @@ class Engine(msgspec.Struct, frozen=True):
         if self.name == "ray":
             from unweave.run.cluster import map_on_ray
 
-            return map_on_ray(function, shared, tasks, self, ahead)
+            return map_on_ray(function, shared, tasks, self.address, self.workers, ahead)
         if self.width == 1:
             return (function(shared, task) for task in tasks)
         from unweave.run.processes import map_in_processes

@@ -10,15 +10,17 @@ from msgspec.structs import replace
 
 from unweave import storage
 from unweave.errors import InputError
-from unweave.run.engines import Crashed, Engine
+from unweave.run.engines import Engine
 from unweave.run.marks import MARKS, read_mark, write_mark
 from unweave.run.shard import Batch, Job, extract_shard
 from unweave.run.tally import UNFIT, Tally
-from unweave.sinks.layout import Column
+from unweave.run.tasks import Crashed
+from unweave.sinks.layout import OutputColumn
 from unweave.sinks.sink import open_sink
+from unweave.sources.addresses import Address, fetched
+from unweave.sources.bundles import Bundle, unbundled
 from unweave.sources.options import SourceOptions
-from unweave.sources.pages import Bundle, fetched, unbundled
-from unweave.sources.refs import Address, Failure, Held, PageRef
+from unweave.sources.refs import Failure, Held, PageRef
 from unweave.wrapper.health import Counts, Monitor
 
 SHARD_PAGES = 1000
@@ -34,7 +36,7 @@ class Plan(msgspec.Struct, frozen=True):
     options: SourceOptions
     folder: str
     format: str
-    columns: tuple[Column, ...]
+    columns: tuple[OutputColumn, ...]
 
     def part(self, number: int) -> str:
         return f"part-{number:05}.{self.format}"
@@ -88,7 +90,7 @@ def write_part(plan: Plan, shard: tuple[int, list[PageRef]]) -> Batch:
 
 def _resumed(mark: _Mark, job: Job) -> Batch:
     """The shard's result as it was, so that the report is that of an unbroken run."""
-    monitors = {name: Monitor(job.wrappers[name]) for name in mark.health}
+    monitors = {name: Monitor(job.wrappers[name].fields) for name in mark.health}
     for name, monitor in monitors.items():
         monitor.add_counts(mark.health[name])
     return Batch(None, replace(mark.tally, resumed=mark.tally.pages, monitors=monitors), mark.failures)

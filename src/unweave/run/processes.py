@@ -1,83 +1,88 @@
-"""Local worker processes. Each has a pipe of its own, so that one can die at any moment and block no other."""
+"""Local worker processes, which may die at any moment."""
 
 import multiprocessing
-import pickle
+import os
 import signal
 import sys
 import threading
+import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from multiprocessing.connection import Connection, wait
+from concurrent.futures import Future
+from contextlib import closing, contextmanager
 from typing import Any
 
-from unweave.run.engines import Crashed, Result, attempt
+from loky import BrokenProcessPool, ProcessPoolExecutor
 
-TRIES = 2
+from unweave.run.tasks import Crashed, Result, attempt
+
 _STOPS = {signal.SIGINT, signal.SIGTERM}
+_work: tuple[Callable[[Any, Any], Any], Any]
+"""In a worker: the function, and what all its tasks share."""
 
 
-class _Task:
-    def __init__(self, number: int, content: Any) -> None:
-        self.number, self.content, self.tries = number, content, 0
-        self.message = pickle.dumps(content, pickle.HIGHEST_PROTOCOL)
+def map_in_processes(
+    function: Callable[[Any, Any], Result], shared: Any, tasks: Iterable[Any], width: int, ahead: int
+) -> Generator[Result | Crashed, None, None]:
+    with closing(_Workers(function, shared, width)) as workers:
+        for task in tasks:
+            workers.begin(task)
+            while workers.begun and (len(workers.begun) >= ahead * width or workers.begun[0][1].done()):
+                yield workers.take()
+        while workers.begun:
+            yield workers.take()
 
 
-class _Pool:
+class _Workers:
     def __init__(self, function: Callable[[Any, Any], Any], shared: Any, width: int) -> None:
-        self.function, self.shared, self.width = function, shared, width
-        self.workers: dict[Connection, Any] = {}
-        self.running: dict[Connection, _Task] = {}
-        self.waiting: deque[_Task] = deque()
-        self.results: dict[int, Any] = {}
+        self._function, self._shared, self._width = function, shared, width
+        self._pool: Any = None
+        self.begun: deque[tuple[Any, Future[Any]]] = deque()
 
-    def dispatch(self) -> None:
-        while self.waiting and len(self.running) < self.width:
-            pipe = next((pipe for pipe in self.workers if pipe not in self.running), None) or self._start()
-            task = self.running[pipe] = self.waiting.popleft()
-            task.tries += 1
-            with suppress(ConnectionError):  # a dead worker is found when its answer is awaited
-                pipe.send_bytes(task.message)
+    def begin(self, task: Any) -> None:
+        self.begun.append((task, self._submit(task)))
 
-    def collect(self, timeout: float | None) -> None:
-        for pipe in wait(list(self.running), timeout):
-            assert isinstance(pipe, Connection)
-            task = self.running.pop(pipe)
-            try:
-                self.results[task.number] = pipe.recv()
-            except (EOFError, OSError):
-                self._stop(pipe)
-                if task.tries < TRIES:
-                    self.waiting.appendleft(task)
-                else:
-                    self.results[task.number] = Crashed(task.content)
-
-    def _start(self) -> Connection:
-        # A fork starts in a millisecond, but is safe only on Linux and where no other thread may hold a lock.
-        forks = sys.platform == "linux" and threading.active_count() == 1
-        context: Any = multiprocessing.get_context("fork" if forks else "spawn")
-        ours, theirs = multiprocessing.Pipe()
-        inherited = [ours, *self.workers] if forks else []
-        worker = context.Process(target=_serve, args=(theirs, inherited, self.function, self.shared), daemon=True)
-        with _interrupts_held():
-            worker.start()
-            self.workers[ours] = worker
-        theirs.close()
-        return ours
-
-    def _stop(self, pipe: Connection) -> None:
-        worker = self.workers.pop(pipe)
-        pipe.close()
-        worker.kill()
-        worker.join()
+    def take(self) -> Any:
+        """One death fails every task under way, so each of those is run again by itself, to see which is to blame."""
+        task, future = self.begun.popleft()
+        if _is_lost(future):
+            self.close()
+            future = self._submit(task)
+            if _is_lost(future):
+                self.close()
+            self.begun = deque((other, self._submit(other) if _is_lost(was) else was) for other, was in self.begun)
+        result = Crashed(task) if _is_lost(future) else future.result()
+        if isinstance(result, Exception):
+            raise result
+        return result
 
     def close(self) -> None:
-        for pipe in list(self.workers):
-            self._stop(pipe)
+        if self._pool is not None:
+            self._pool.shutdown(kill_workers=True)
+            self._pool = None
+
+    def _submit(self, task: Any) -> Future[Any]:
+        if self._pool is None:
+            # A fork starts in a millisecond, but is safe only on Linux and where no other thread may hold a lock.
+            forks = sys.platform == "linux" and threading.active_count() == 1
+            context = multiprocessing.get_context("fork") if forks else None
+            work = (self._function, self._shared, os.getpid())
+            self._pool = ProcessPoolExecutor(self._width, context=context, initializer=_prepare, initargs=work)
+        future: Future[Any] = Future()
+        try:
+            with _stops_held():
+                future = self._pool.submit(_run, task)
+        except BrokenProcessPool as error:
+            future.set_exception(error)
+        return future
+
+
+def _is_lost(future: Future[Any]) -> bool:
+    return isinstance(future.exception(), BrokenProcessPool)
 
 
 @contextmanager
-def _interrupts_held() -> Iterator[None]:
+def _stops_held() -> Iterator[None]:
     """A worker inherits this, so a Ctrl-C or a SIGTERM that comes while it starts prints no traceback."""
     if sys.platform == "win32":
         yield
@@ -89,41 +94,24 @@ def _interrupts_held() -> Iterator[None]:
         signal.pthread_sigmask(signal.SIG_SETMASK, before)
 
 
-def _serve(pipe: Connection, inherited: list[Connection], function: Callable[[Any, Any], Any], shared: Any) -> None:
+def _prepare(function: Callable[[Any, Any], Any], shared: Any, parent: int) -> None:
+    global _work
+    _work = function, shared
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     if sys.platform != "win32":
         signal.pthread_sigmask(signal.SIG_UNBLOCK, _STOPS)
-    for other in inherited:
-        other.close()  # or the pipes would stay open after the parent's death, and their workers wait for ever
-    with suppress(EOFError, ConnectionError):
-        while True:
-            pipe.send(attempt(function, shared, pipe.recv()))
+    threading.Thread(target=_end_with, args=(parent,), daemon=True).start()
 
 
-def map_in_processes(
-    function: Callable[[Any, Any], Result], shared: Any, tasks: Iterable[Any], width: int, ahead: int
-) -> Generator[Result | Crashed, None, None]:
-    pool = _Pool(function, shared, width)
-    coming = (_Task(number, content) for number, content in enumerate(tasks))
-    made = taken = 0
-    try:
-        while True:
-            pool.dispatch()
-            # One task is made ready while the workers are busy, so that none of them waits for the listing.
-            if not pool.waiting and made - taken < ahead * width and (task := next(coming, None)):
-                pool.waiting.append(task)
-                made += 1
-                pool.collect(0)
-            elif taken in pool.results:
-                result = pool.results.pop(taken)
-                if isinstance(result, Exception):
-                    raise result
-                taken += 1
-                yield result
-            elif taken == made:
-                return
-            else:
-                pool.collect(None)
-    finally:
-        pool.close()
+def _end_with(parent: int) -> None:
+    """A killed parent cannot stop its workers."""
+    if sys.platform == "win32" and (process := multiprocessing.parent_process()):
+        process.join()
+    while sys.platform != "win32" and os.getppid() == parent:
+        time.sleep(0.2)
+    os._exit(1)
+
+
+def _run(task: Any) -> Any:
+    return attempt(*_work, task)

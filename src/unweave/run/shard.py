@@ -12,7 +12,8 @@ from unweave.run.tally import UNFIT, Tally
 from unweave.sources.refs import Failure, PageRef, spelled
 from unweave.wrapper.field import Record
 from unweave.wrapper.health import Monitor
-from unweave.wrapper.wrapper import Reading, Wrapper
+from unweave.wrapper.reading import Reading
+from unweave.wrapper.wrapper import Wrapper
 
 
 class Job(msgspec.Struct, frozen=True):
@@ -64,7 +65,7 @@ class Job(msgspec.Struct, frozen=True):
 
     def _watch(self, name: str, reading: Reading, tally: Tally) -> None:
         if name not in tally.monitors:
-            tally.monitors[name] = Monitor(self.wrappers[name])
+            tally.monitors[name] = Monitor(self.wrappers[name].fields)
         tally.monitors[name].add(reading)
 
 

@@ -8,11 +8,13 @@ from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING, Any
 
 from unweave.extras import require
-from unweave.run.engines import Crashed, Engine
+from unweave.run.engines import Engine
 from unweave.run.shard import Batch, Job, extract_batch
 from unweave.run.tally import Tally
+from unweave.run.tasks import Crashed
+from unweave.sources.addresses import fetched
+from unweave.sources.bundles import Bundle, unbundled
 from unweave.sources.options import SourceOptions
-from unweave.sources.pages import Bundle, fetched, unbundled
 from unweave.sources.refs import Failure, Held, PageError, PageRef
 from unweave.storage import is_local, suffix_of
 from unweave.wrapper.field import Record

@@ -2,12 +2,9 @@
 
 from collections.abc import Iterator
 
+from unweave.printable import counted
 from unweave.run.tally import UNFIT, Tally
 from unweave.values.text import shorten
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def failure_lines(tally: Tally) -> Iterator[str]:

@@ -14,26 +14,26 @@ MIXED = "mixed"
 """The type of a column on which several wrappers differ. It is written as text."""
 
 
-class Column(msgspec.Struct, frozen=True):
+class OutputColumn(msgspec.Struct, frozen=True):
     name: str
     """A row's column has its table's name before a dot: `offers.price`."""
     type: str = TEXT
     many: bool = False
 
 
-def columns_of(fields: Iterable[Field], leading: Sequence[str] = ("_page",)) -> tuple[Column, ...]:
+def columns_of(fields: Iterable[Field], leading: Sequence[str] = ("_page",)) -> tuple[OutputColumn, ...]:
     """`fields` may be those of several wrappers, one after the other."""
-    columns = {name: Column(name) for name in leading}
+    columns = {name: OutputColumn(name) for name in leading}
     leaves = [leaf for field in fields for leaf in field.leaves()]
     tables = {path[:depth] for path, _ in leaves for depth in range(1, len(path))}
     for path, leaf in leaves:
-        column = Column(".".join(path), leaf.convert.type if leaf.convert else TEXT, leaf.many)
+        column = OutputColumn(".".join(path), leaf.convert.type if leaf.convert else TEXT, leaf.many)
         if columns.setdefault(column.name, column) != column or path in tables:
-            columns[column.name] = Column(column.name, MIXED)
+            columns[column.name] = OutputColumn(column.name, MIXED)
     return tuple(columns.values())
 
 
-def lines_of(records: Iterable[Record], columns: Sequence[Column]) -> list[list[Any]]:
+def lines_of(records: Iterable[Record], columns: Sequence[OutputColumn]) -> list[list[Any]]:
     names = [column.name for column in columns]
     return [list(map(line.get, names)) for record in records for line in flatten(record)]
 
@@ -54,7 +54,7 @@ def flatten(record: Record, prefix: str = "") -> Iterator[Record]:
                 yield own | line
 
 
-def typed_cell(value: Any, column: Column) -> Any:
+def typed_cell(value: Any, column: OutputColumn) -> Any:
     """For formats that have dates. A time with an offset is given in UTC."""
     if value is None or column.type not in (MIXED, "date", "datetime", "time"):
         return value

@@ -5,14 +5,14 @@ from html import escape
 from itertools import islice
 from typing import Any
 
-from unweave.sinks.layout import Column, flatten
+from unweave.sinks.layout import OutputColumn, flatten
 from unweave.values.text import shorten
 from unweave.wrapper.field import Record
 
 SHOWN_LINES = 60
 
 
-def html_table(records: Sequence[Record], columns: Sequence[Column], has_more: bool) -> str:
+def html_table(records: Sequence[Record], columns: Sequence[OutputColumn], has_more: bool) -> str:
     lines = list(islice((line for record in records for line in flatten(record)), SHOWN_LINES + 1))
     head = "".join(f"<th>{escape(column.name)}</th>" for column in columns)
     body = "".join(

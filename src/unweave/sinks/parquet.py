@@ -7,7 +7,7 @@ from typing import Any
 import pyarrow
 import pyarrow.parquet
 
-from unweave.sinks.layout import Column, typed_cell
+from unweave.sinks.layout import OutputColumn, typed_cell
 from unweave.sinks.places import writing
 
 _GROUP_LINES = 10_000
@@ -21,7 +21,9 @@ _TYPES = {
 
 
 @contextmanager
-def writer(path: str, columns: Sequence[Column], losses: list[str]) -> Iterator[Callable[[list[list[Any]]], None]]:
+def writer(
+    path: str, columns: Sequence[OutputColumn], losses: list[str]
+) -> Iterator[Callable[[list[list[Any]]], None]]:
     kinds = [_TYPES.get(column.type, pyarrow.string()) for column in columns]
     schema = pyarrow.schema([(c.name, pyarrow.list_(kind) if c.many else kind) for c, kind in zip(columns, kinds)])
     waiting: list[list[Any]] = []

@@ -74,5 +74,6 @@ def seen_from(folder: str, name: str) -> str:
 @lru_cache(maxsize=64)
 def _route(folder: str, working_folder: str, home: str) -> str:
     whole = os.path.normpath(os.path.join(working_folder, home))
-    route = os.path.relpath(whole, folder) if is_local(folder) else whole
-    return "" if route == "." else route.replace(os.sep, "/") + "/"
+    on_one_drive = os.path.splitdrive(whole)[0].lower() == os.path.splitdrive(folder)[0].lower()
+    route = os.path.relpath(whole, folder) if is_local(folder) and on_one_drive else whole
+    return "" if route == "." else route.replace(os.path.sep, "/") + "/"

@@ -13,7 +13,7 @@ from unweave.errors import InputError
 from unweave.extras import require
 from unweave.files import StrPath
 from unweave.sinks import text
-from unweave.sinks.layout import Column, lines_of
+from unweave.sinks.layout import OutputColumn, lines_of
 from unweave.sinks.places import folder_of, seen_from, writing
 from unweave.storage import compression_of, suffix_of
 from unweave.wrapper.field import Record
@@ -29,7 +29,7 @@ class Encoder(msgspec.Struct, frozen=True):
     """The half of a sink that can go to a worker: it turns records into a chunk for `Sink.add`."""
 
     format: str
-    columns: tuple[Column, ...]
+    columns: tuple[OutputColumn, ...]
     folder: str | None = None
 
     def __call__(self, records: list[Record]) -> Any:
@@ -77,7 +77,7 @@ def format_of(path: str | None, stated: str | None = None) -> str:
 
 
 @contextmanager
-def open_sink(path: StrPath | None, columns: Sequence[Column], format: str | None = None) -> Iterator[Sink]:
+def open_sink(path: StrPath | None, columns: Sequence[OutputColumn], format: str | None = None) -> Iterator[Sink]:
     """None or "-" is standard output. A file takes its place only when the block ends well."""
     name = None if path in (None, "-") else os.fspath(path or "")
     encoder = Encoder(format_of(name, format), tuple(columns), folder_of(name))

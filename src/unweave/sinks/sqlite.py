@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager, nullcontext
 from typing import Any
 
 from unweave.errors import InputError
-from unweave.sinks.layout import MIXED, Column, as_text
+from unweave.sinks.layout import MIXED, OutputColumn, as_text
 from unweave.sinks.places import writing
 
 TABLE_NAME = "records"
@@ -15,7 +15,9 @@ _TYPES = {"integer": "INTEGER", **dict.fromkeys(("number", "money", "percentage"
 
 
 @contextmanager
-def writer(path: str, columns: Sequence[Column], losses: list[str]) -> Iterator[Callable[[list[list[Any]]], None]]:
+def writer(
+    path: str, columns: Sequence[OutputColumn], losses: list[str]
+) -> Iterator[Callable[[list[list[Any]]], None]]:
     declared = ", ".join(f"{_quoted(c.name)} {'TEXT' if c.many else _TYPES.get(c.type, 'TEXT')}" for c in columns)
     insert = f"INSERT INTO {TABLE_NAME} VALUES ({', '.join('?' * len(columns))})"
 

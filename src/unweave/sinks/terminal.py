@@ -10,7 +10,7 @@ from rich.table import Table
 from rich.text import Text
 
 from unweave.printable import printable
-from unweave.sinks.layout import Column, flatten
+from unweave.sinks.layout import OutputColumn, flatten
 from unweave.wrapper.field import Record
 
 SHOWN_LINES = 200
@@ -64,7 +64,7 @@ def _text(value: Any) -> Text:
 
 
 @contextmanager
-def writer(path: None, columns: Sequence[Column], losses: list[str]) -> Iterator[Callable[[list[Record]], None]]:
+def writer(path: None, columns: Sequence[OutputColumn], losses: list[str]) -> Iterator[Callable[[list[Record]], None]]:
     shown: list[Record] = []
     lines = left_out = 0
 

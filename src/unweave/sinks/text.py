@@ -8,14 +8,14 @@ from typing import Any, BinaryIO
 import msgspec
 
 from unweave.formulas import guard
-from unweave.sinks.layout import Column, as_text, lines_of
+from unweave.sinks.layout import OutputColumn, as_text, lines_of
 from unweave.wrapper.field import Record
 
 FORMATS = ("jsonl", "json", "csv", "tsv")
 _JSON = msgspec.json.Encoder()
 
 
-def encode(records: list[Record], format: str, columns: Sequence[Column]) -> bytes:
+def encode(records: list[Record], format: str, columns: Sequence[OutputColumn]) -> bytes:
     if format == "jsonl":
         return _JSON.encode_lines(records)
     if format == "json":
@@ -34,7 +34,7 @@ def _cell(value: Any) -> Any:
 
 
 class TextWriter:
-    def __init__(self, stream: BinaryIO, format: str, columns: Sequence[Column]) -> None:
+    def __init__(self, stream: BinaryIO, format: str, columns: Sequence[OutputColumn]) -> None:
         self.stream, self.format, self.started = stream, format, False
         self.header = _delimited([[column.name for column in columns]], format) if format in ("csv", "tsv") else b""
 

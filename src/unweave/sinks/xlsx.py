@@ -11,7 +11,7 @@ from xlsxwriter.exceptions import FileCreateError
 
 from unweave.errors import InputError
 from unweave.formulas import TYPED_SHEET
-from unweave.sinks.layout import Column, as_text, typed_cell
+from unweave.sinks.layout import OutputColumn, as_text, typed_cell
 from unweave.sinks.places import writing
 
 SHEET_LINES = 1_048_576
@@ -25,7 +25,7 @@ _MOMENTS = {"date": "yyyy-mm-dd", "datetime": "yyyy-mm-dd hh:mm:ss", "time": "hh
 class _Sheets:
     """Lines past a sheet's last go on in another."""
 
-    def __init__(self, book: Any, columns: Sequence[Column]) -> None:
+    def __init__(self, book: Any, columns: Sequence[OutputColumn]) -> None:
         self.book, self.columns = book, columns
         self.bold = book.add_format({"bold": True})
         self.moments = {kind: book.add_format({"num_format": pattern}) for kind, pattern in _MOMENTS.items()}
@@ -76,7 +76,9 @@ class _Sheets:
 
 
 @contextmanager
-def writer(path: str, columns: Sequence[Column], losses: list[str]) -> Iterator[Callable[[list[list[Any]]], None]]:
+def writer(
+    path: str, columns: Sequence[OutputColumn], losses: list[str]
+) -> Iterator[Callable[[list[list[Any]]], None]]:
     if len(columns) > SHEET_COLUMNS:
         raise InputError(f"{path} cannot hold more than {SHEET_COLUMNS:,} columns. Write .jsonl instead.")
     with writing(path) as scratch, TemporaryDirectory() as folder:

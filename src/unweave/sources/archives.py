@@ -7,7 +7,7 @@ import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from functools import cache
-from typing import Any, BinaryIO, Self, cast
+from typing import BinaryIO, cast
 
 from unweave import limits
 from unweave.sources.folders import is_asset, is_hidden
@@ -84,20 +84,18 @@ def _salvaged(stream: BinaryIO, name: str, allowance: Allowance) -> Iterator[Pag
         yield damaged(name, place, error)
 
 
-class _Header(tarfile.TarInfo):
-    """tarfile takes a damaged header for the archive's end, and reads an extended one whole, however large."""
+class _BoundedHeaders:
+    """A tar's bytes. tarfile reads an extended header whole, however large, and takes a damaged one for the end."""
 
-    @classmethod
-    def frombuf(cls, buf: Any, encoding: str, errors: str) -> Self:
-        try:
-            header = super().frombuf(buf, encoding, errors)
-        except tarfile.HeaderError as error:
-            if buf == bytes(tarfile.BLOCKSIZE):
-                raise
-            raise OSError(str(error)) from None
-        if header.size < 0 or (not header.isreg() and header.size > limits.MEGABYTE):
+    def __init__(self, content: BinaryIO) -> None:
+        self._content, self.tell, self.seek, self.seekable = content, content.tell, content.seek, content.seekable
+        self.most, self.last = limits.MEGABYTE, b""
+
+    def read(self, size: int) -> bytes:
+        if not 0 <= size <= self.most:
             raise OSError("a header of impossible size")
-        return header
+        self.last = self._content.read(size)
+        return self.last
 
 
 def _tar_members(stream: BinaryIO) -> Iterator[tuple[tarfile.TarFile, tarfile.TarInfo]]:
@@ -105,10 +103,18 @@ def _tar_members(stream: BinaryIO) -> Iterator[tuple[tarfile.TarFile, tarfile.Ta
     compression = compression_by_content(stream.read(6))
     stream.seek(0)
     try:
-        with unpacked(stream, compression) as content, tarfile.open(None, "r:", content, tarinfo=_Header) as archive:
-            while info := archive.next():
-                archive.members.clear()  # type: ignore[attr-defined]  # or it would keep every header
-                yield archive, info
+        with unpacked(stream, compression) as content:
+            bounded = _BoundedHeaders(content)
+            with tarfile.TarFile(fileobj=cast(BinaryIO, bounded)) as archive:
+                while info := archive.next():
+                    if info.size < 0:
+                        raise OSError("a header of impossible size")
+                    archive.members.clear()  # type: ignore[attr-defined]  # or it would keep every header
+                    bounded.most = limits.PAGE_BYTES
+                    yield archive, info
+                    bounded.most = limits.MEGABYTE
+            if bounded.last != bytes(tarfile.BLOCKSIZE):
+                raise OSError("a header is missing or damaged")
             content.read(limits.MEGABYTE)  # the checksum of a packed archive is at its very end
     except (tarfile.TarError, ValueError, RecursionError) as error:
         raise OSError(str(error)) from None

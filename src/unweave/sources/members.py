@@ -4,8 +4,8 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable
 
+from unweave.sources.bundles import Bundle, is_bundle
 from unweave.sources.options import SourceOptions
-from unweave.sources.pages import Bundle, is_bundle
 from unweave.sources.refs import Failure, PageRef
 from unweave.storage import MEMBER, is_local, is_url
 

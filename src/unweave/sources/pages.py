@@ -3,63 +3,21 @@
 import io
 import os
 from collections.abc import Iterable, Iterator, Mapping
-from importlib import import_module
 from itertools import chain, islice
-from typing import Any, BinaryIO
+from typing import Any
 
-from unweave.errors import InputError, UnweaveError
+from unweave.errors import InputError
 from unweave.page.page import Page
 from unweave.page.responses import as_page, without_login
 from unweave.sources import folders
+from unweave.sources.addresses import Address, fetched
+from unweave.sources.bundles import Bundle, is_bundle, unbundled
 from unweave.sources.lists import LIST_SUFFIXES, locate, read_list
+from unweave.sources.members import find_members, split_member
 from unweave.sources.options import DEFAULTS, SourceOptions
-from unweave.sources.refs import Address, Failure, Held, PageError, PageRef, held, unreadable
+from unweave.sources.refs import STANDARD_INPUT, Failure, Held, PageRef, held, unreadable
 from unweave.sources.saved import HEAD_BYTES, HTML_SUFFIXES, MHTML_SUFFIXES, FileRef, has_page_suffix, starts_as_html
 from unweave.storage import is_local, is_url, open_binary, suffix_of
-
-STANDARD_INPUT = "-"
-# Each is imported when a file of its kind is met.
-_READERS = {
-    ".warc": "warc.warc_pages",
-    ".zip": "archives.zip_pages",
-    ".tar": "archives.tar_pages",
-    ".jsonl": "columns.json_lines_pages",
-    ".ndjson": "columns.json_lines_pages",
-    ".parquet": "columns.parquet_pages",
-}
-
-
-class Bundle(PageRef, frozen=True):
-    """A file of many pages. One that was only come across in a folder may turn out to hold none."""
-
-    asked_for: bool = True
-    start: int = 0
-    """The offset from which a WARC file is read."""
-
-    def refs(self, options: SourceOptions) -> Iterator[PageRef]:
-        try:
-            with open_binary(self.name) as stream:
-                if self.start:
-                    stream.seek(self.start)
-                for ref in bundled_pages(stream, self.name, suffix_of(self.name), options):
-                    if self.asked_for or not (isinstance(ref, Failure) and ref.cause == "no pages"):
-                        yield ref
-        except OSError as error:
-            yield unreadable(self.name, error)
-        except UnweaveError as error:  # a missing extra
-            if self.asked_for:
-                raise
-            yield Failure(self.name, "unreadable", str(error))
-
-
-def bundled_pages(stream: BinaryIO, name: str, suffix: str, options: SourceOptions) -> Iterator[PageRef]:
-    module, function = _READERS[suffix].split(".")
-    refs = getattr(import_module(f"unweave.sources.{module}"), function)(stream, name, options)
-    try:
-        yield next(refs, None) or Failure(name, "no pages", "It holds no HTML page.")
-        yield from refs
-    except PageError as error:
-        yield Failure(name, error.cause, error.detail)
 
 
 def read_pages(sources: Any, options: SourceOptions = DEFAULTS) -> Iterator[Page | Failure]:
@@ -73,10 +31,6 @@ def read_pages(sources: Any, options: SourceOptions = DEFAULTS) -> Iterator[Page
 def list_pages(sources: Any, options: SourceOptions = DEFAULTS) -> Iterator[PageRef]:
     """A reference to each page, with its `name`, to `read()` on demand. Files and URLs are not read here."""
     return unbundled(list_inputs(sources, options), options)
-
-
-def is_bundle(path: str) -> bool:
-    return suffix_of(path) in _READERS
 
 
 def saved_page(path: str, options: SourceOptions) -> PageRef:
@@ -93,26 +47,6 @@ def knows_address(ref: PageRef, options: SourceOptions) -> bool:
     if isinstance(ref, Held):
         return ref.url is not None
     return is_url(ref.name) or suffix_of(ref.name) in MHTML_SUFFIXES
-
-
-def unbundled(inputs: Iterable[PageRef], options: SourceOptions) -> Iterator[PageRef]:
-    for ref in inputs:
-        if isinstance(ref, Bundle):
-            yield from ref.refs(options)
-        else:
-            yield ref
-
-
-def fetched(refs: Iterable[PageRef]) -> Iterator[PageRef]:
-    """The same pages in the same order, with those on the web fetched, a few at once."""
-    refs = iter(refs)
-    for ref in refs:
-        if isinstance(ref, Address):
-            from unweave.sources.fetching import fetch_in_order
-
-            yield from fetch_in_order(chain([ref], refs), ref.options)
-        else:
-            yield ref
 
 
 def list_inputs(sources: Any, options: SourceOptions = DEFAULTS) -> Iterator[PageRef]:
@@ -202,8 +136,6 @@ class _Lister:
         elif os.path.isdir(path):
             files = folders.walk(path)
         elif not os.path.exists(path):
-            from unweave.sources.members import find_members, split_member
-
             if split_member(path):
                 yield find_members([path], self.options)[path]
                 return
@@ -233,8 +165,6 @@ class _Lister:
         return saved_page(path, self.options) if _starts_as_html(path) else None
 
     def _list_file(self, path: str) -> Iterator[PageRef]:
-        from unweave.sources.members import find_members
-
         try:
             names = [locate(name, path) for name in _names(read_list(path))]
         except InputError as error:

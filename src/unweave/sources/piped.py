@@ -7,9 +7,9 @@ import sys
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any, BinaryIO, cast
 
+from unweave.sources.bundles import bundled_pages
 from unweave.sources.options import SourceOptions
-from unweave.sources.pages import STANDARD_INPUT, bundled_pages
-from unweave.sources.refs import Failure, PageError, PageRef, held, read_limited
+from unweave.sources.refs import STANDARD_INPUT, Failure, PageError, PageRef, held, read_limited
 from unweave.sources.saved import from_mhtml, read_saved
 from unweave.storage import compression_by_content, is_local, unpacked
 

@@ -10,10 +10,10 @@ from unweave.errors import InputError
 from unweave.page.page import Page
 from unweave.printable import printable
 from unweave.sampling import sampled
-from unweave.sources.options import SourceOptions
 
 _PIECE = 1 << 18
 
+STANDARD_INPUT = "-"
 _FAILURES_KEPT = 1000
 
 
@@ -75,19 +75,6 @@ class Held(PageRef, frozen=True):
 
     def _read(self) -> Page:
         return checked_page(self.markup, self.name, self.url, self.charset)
-
-
-class Address(PageRef, frozen=True):
-    """A page that must be fetched or rendered. Its `url`, unlike its name, may hold a login."""
-
-    url: str
-    options: SourceOptions
-
-    def load(self) -> Page | Failure:
-        from unweave.sources.fetching import fetch_in_order
-
-        (fetched,) = fetch_in_order([self], self.options)
-        return fetched.load()
 
 
 def held(page: Page | Failure) -> Held | Failure:

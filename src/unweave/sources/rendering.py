@@ -14,8 +14,9 @@ from unweave.page.responses import without_login
 from unweave.sources.chromium import find_chromium
 from unweave.sources.options import SourceOptions
 from unweave.sources.refs import PageError, check_type, checked_page
+from unweave.sources.retries import TransientError, check_answer
 from unweave.sources.sites import user_agent
-from unweave.sources.web import Passing, check_answer, private_headers, timed_out
+from unweave.sources.web import private_headers, timed_out
 from unweave.storage import is_url
 
 if TYPE_CHECKING:
@@ -57,7 +58,7 @@ class Browser:
             raise timed_out(self.options) from None
         except Error as error:
             reason = error.message.splitlines()[0].replace(url, without_login(url))
-            kind = Passing if "net::ERR_CONNECTION" in reason else PageError
+            kind = TransientError if "net::ERR_CONNECTION" in reason else PageError
             raise kind("connection failed" if "net::" in reason else "not rendered", reason) from None
 
     def _start(self) -> "sync_api.BrowserContext":

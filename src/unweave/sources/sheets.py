@@ -4,11 +4,12 @@ import io
 import re
 import zipfile
 import zlib
-from typing import Any
+from typing import IO, Any
 from xml.etree import ElementTree
 
 import msgspec
 from python_calamine import CalamineError, CalamineWorkbook, CellError, SheetTypeEnum, SheetVisibleEnum
+from xlsxwriter.utility import xl_cell_to_rowcol
 
 from unweave import limits
 from unweave.errors import InputError
@@ -18,8 +19,6 @@ UNPACKED_BYTES = 500 * limits.MEGABYTE
 MOST_CELLS = 20_000_000
 """In the rectangle around a sheet's values, all of which is held in memory."""
 
-_FILLED_CELL = re.compile(rb"<(?:\w+:)?c ([^<>]*[^/<>])>")
-_PLACE, _STYLE = re.compile(rb'\br="([A-Z]{1,3})(\d{1,9})"'), re.compile(rb'\bs="(\d{1,9})"')
 _BUILT_IN = {**dict.fromkeys(("5", "6", "7", "8", "42", "44"), "$"), "9": "%", "10": "%"}
 _CURRENCY = re.compile(r"(?<!\[)[$€£¥₹₽₩]|\[\$[^\]-]")
 _ZIP_DAMAGE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
@@ -44,7 +43,7 @@ def read_sheets(data: bytes, name: str) -> list[Sheet]:
             for sheet in book.sheets_metadata
             if sheet.visible == SheetVisibleEnum.Visible and sheet.typ == SheetTypeEnum.WorkSheet
         ]
-    except (CalamineError, ElementTree.ParseError, LookupError, *_ZIP_DAMAGE) as error:
+    except (CalamineError, ElementTree.ParseError, LookupError, AttributeError, *_ZIP_DAMAGE) as error:
         raise InputError(f"{name} cannot be read as a spreadsheet: {error}. Save it again as xlsx or CSV.") from None
 
 
@@ -65,7 +64,7 @@ def _look_inside(data: bytes, name: str) -> tuple[dict[str, dict[int, str]], boo
             target = next((targets.get(value, "") for key, value in sheet.items() if key.endswith("}id")), "")
             path = target[1:] if target.startswith("/") else f"xl/{target}"
             if path in archive.NameToInfo:
-                formats[sheet.get("name", "")] = _column_formats(archive.read(path), kinds, name)
+                formats[sheet.get("name", "")] = _column_formats(archive.open(path), kinds, name)
         return formats, _part(archive, "docProps/core.xml").findtext("{*}keywords") == TYPED_SHEET
 
 
@@ -84,18 +83,16 @@ def _has_sign(code: str) -> bool:
     return "%" in code or _CURRENCY.search(code) is not None
 
 
-def _column_formats(sheet: bytes, kinds: dict[int, str], name: str) -> dict[int, str]:
-    formats, letters, last_row = {}, set[bytes](), 0
-    for cell in _FILLED_CELL.finditer(sheet):
-        if place := _PLACE.search(cell[1]):
-            letters.add(place[1])
-            last_row = max(last_row, int(place[2]))
-            if kinds and (style := _STYLE.search(cell[1])) and int(style[1]) in kinds:
-                formats[_position(place[1])] = kinds[int(style[1])]
-    if last_row * (1 + max(map(_position, letters), default=0)) > MOST_CELLS:
+def _column_formats(sheet: IO[bytes], kinds: dict[int, str], name: str) -> dict[int, str]:
+    formats, last_row, last_column = {}, 0, 0
+    for _, element in ElementTree.iterparse(sheet):
+        if element.tag.endswith("}c") and len(element) and (place := element.get("r")):
+            row, column = xl_cell_to_rowcol(place)
+            last_row, last_column = max(last_row, row), max(last_column, column)
+            if kind := kinds.get(int(element.get("s", 0))):
+                formats[column] = kind
+        elif element.tag.endswith("}row"):
+            element.clear()
+    if (last_row + 1) * (last_column + 1) > MOST_CELLS:
         raise InputError(f"{name} has a sheet of over {MOST_CELLS:,} cells. Delete any stray ones, or save it as CSV.")
     return formats
-
-
-def _position(letters: bytes) -> int:
-    return sum((letter - ord("@")) * 26**power for power, letter in enumerate(reversed(letters))) - 1

@@ -1,16 +1,10 @@
-"""Manners on the web: who we say we are, who may see the user's headers, and how long to wait."""
+"""Who we say we are on the web, and which sites may see the user's headers."""
 
-import time
 from collections.abc import Iterable
-from email.utils import mktime_tz, parsedate_tz
 from functools import cache
 from urllib.parse import urlsplit
 
 from unweave.sources.refs import PageError
-
-RETRIED_STATUSES = (408, 429, 500, 502, 503, 504)
-LONGEST_WAIT = 120.0
-"""A site that asks for a longer pause, in seconds, is taken to have refused."""
 
 
 @cache
@@ -34,18 +28,6 @@ def is_meant_for(url: str, sites: Iterable[str]) -> bool:
     """Whether what was given for these sites, hosts or URLs, may go to a URL. Never from https to http."""
     site, is_secure = site_of(url), url.lower().startswith("https:")
     return bool(site) and any(site_of(s) == site and (is_secure or not s.lower().startswith("https:")) for s in sites)
-
-
-def retry_after(header: str | None) -> float | None:
-    """The seconds that a Retry-After header asks for, as a number or as a date."""
-    text = (header or "").strip()
-    if text.isascii() and text.replace(".", "", 1).isdecimal():
-        return float(text)
-    try:
-        moment = parsedate_tz(text)
-        return max(0.0, mktime_tz(moment) - time.time()) if moment else None
-    except (ValueError, OverflowError):
-        return None
 
 
 def check_status(status: int) -> None:

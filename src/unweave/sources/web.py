@@ -1,8 +1,6 @@
 """Fetching one URL over HTTP."""
 
-import threading
 import time
-from collections.abc import Callable
 
 import httpx2
 
@@ -12,30 +10,13 @@ from unweave.page.responses import without_login
 from unweave.sources import sites
 from unweave.sources.options import SourceOptions
 from unweave.sources.refs import PageError, check_size, check_type, checked_page
+from unweave.sources.retries import TransientError, check_answer
 
 MOST_REDIRECTS = 20
-_FIRST_PAUSE = 0.5
 
 
-class Passing(PageError):
-    """A failure that another try may not meet. `wait` is the pause that the site asked for."""
-
-    def __init__(self, cause: str, detail: str = "", wait: float | None = None) -> None:
-        super().__init__(cause, detail)
-        self.wait = wait
-
-
-def check_answer(status: int, retry_after: str | None) -> None:
-    try:
-        sites.check_status(status)
-    except PageError as error:
-        if status in sites.RETRIED_STATUSES:
-            raise Passing(error.cause, error.detail, sites.retry_after(retry_after)) from None
-        raise
-
-
-def timed_out(options: SourceOptions) -> Passing:
-    return Passing("timed out", f"It took over {options.timeout:g} s. Try a longer --timeout.")
+def timed_out(options: SourceOptions) -> TransientError:
+    return TransientError("timed out", f"It took over {options.timeout:g} s. Try a longer --timeout.")
 
 
 def private_headers(url: str, asked: str, options: SourceOptions, cookies: str = "") -> dict[str, str]:
@@ -50,34 +31,6 @@ def private_headers(url: str, asked: str, options: SourceOptions, cookies: str =
     pairs = [*headers.get("cookie", "").split(";"), *map("=".join, options.cookies.items()), *cookies.split(";")]
     jar = {pair.partition("=")[0]: pair for pair in map(str.strip, pairs) if pair}
     return headers | ({"cookie": "; ".join(jar.values())} if jar else {})
-
-
-class Patience:
-    """Tries again after a growing pause. A site's Retry-After holds back every request to it."""
-
-    def __init__(self, retries: int) -> None:
-        self.retries = retries
-        self.closed = threading.Event()
-        self._not_before: dict[str, float] = {}
-
-    def attempt(self, fetch: Callable[[str], Page], url: str) -> Page:
-        site, pause, tries = sites.site_of(url), 0.0, 0
-        while not self.closed.wait(pause):
-            pause = self._not_before.get(site, 0.0) - time.monotonic()
-            if pause > sites.LONGEST_WAIT:
-                raise PageError("asked to wait", f"The site wants no request for {pause:,.0f} s. Try again then.")
-            if pause > 0:
-                continue
-            try:
-                return fetch(url)
-            except Passing as error:
-                if error.wait is not None:
-                    self._not_before[site] = time.monotonic() + error.wait
-                if tries == self.retries:
-                    raise
-                pause = 0.0 if error.wait is not None else min(_FIRST_PAUSE * 2 ** min(tries, 10), sites.LONGEST_WAIT)
-                tries += 1
-        raise PageError("interrupted")
 
 
 class Client:
@@ -107,7 +60,7 @@ class Client:
         except httpx2.DecodingError as error:
             raise PageError("damaged", f"The answer does not unpack: {error}.") from None
         except httpx2.TransportError as error:
-            kind = PageError if "CERTIFICATE" in str(error) else Passing
+            kind = PageError if "CERTIFICATE" in str(error) else TransientError
             raise kind("connection failed", f"{str(error).rstrip('.') or type(error).__name__}.") from None
 
     def _follow(self, asked: str, deadline: float) -> Page:

@@ -9,8 +9,9 @@ from urllib.parse import unquote, urlsplit
 
 from unweave.errors import InputError
 from unweave.page.page import Page
+from unweave.sources.bundles import is_bundle
 from unweave.sources.options import DEFAULTS, SourceOptions
-from unweave.sources.pages import is_bundle, read_pages, saved_page
+from unweave.sources.pages import read_pages, saved_page
 from unweave.sources.refs import Failure
 from unweave.storage import is_url
 from unweave.studio.library import PAGES, Library

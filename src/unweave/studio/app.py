@@ -20,7 +20,7 @@ from starlette.types import ASGIApp
 from unweave.errors import InputError, UnweaveError
 from unweave.limits import MEGABYTE
 from unweave.studio import data_calls, labelling_calls
-from unweave.studio.downloads import Download, export
+from unweave.studio.downloads import ExportedFile, export
 from unweave.studio.guard import FRAME_POLICIES, Guard
 from unweave.studio.library import safe_name
 from unweave.studio.workspace import Workspace
@@ -113,7 +113,7 @@ def _check_length(request: Request, limit: int) -> None:
 
 
 def _response(result: Any) -> Response:
-    if isinstance(result, Download):
+    if isinstance(result, ExportedFile):
         return Response(
             result.content, headers={"X-Notice": quote(result.notice)}, media_type="application/octet-stream"
         )

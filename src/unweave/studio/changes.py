@@ -7,13 +7,13 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
-from unweave.api.methods import check_method
 from unweave.errors import InputError
 from unweave.labels import FieldPath
+from unweave.methods import check_method
 from unweave.studio.draft import Draft
+from unweave.studio.editor import LabelEditor
 from unweave.studio.library import Library
 from unweave.studio.marks import marks_of, matches_on
-from unweave.studio.pen import Pen
 from unweave.studio.proposals import Proposal
 from unweave.studio.spots import Spot, mention_of
 from unweave.wrapper.wrapper import Wrapper
@@ -30,12 +30,12 @@ class Bench:
     proposal: Proposal | None
 
     @cached_property
-    def pen(self) -> Pen:
+    def editor(self) -> LabelEditor:
         return self.pen_on(self.page)
 
-    def pen_on(self, name: str) -> Pen:
+    def pen_on(self, name: str) -> LabelEditor:
         page = self.library.page(name)
-        return Pen(page, self.draft.on(name), matches_on(page, self.wrapper), self.draft.slots)
+        return LabelEditor(page, self.draft.on(name), matches_on(page, self.wrapper), self.draft.slots)
 
 
 class Change(msgspec.Struct, tag=str.lower, forbid_unknown_fields=True):
@@ -50,7 +50,7 @@ class Add(Change):
     def apply(self, bench: Bench) -> None:
         slot = bench.draft.add(self.path, self.many)
         if self.spot:
-            bench.pen.pick(slot, mention_of(bench.pen.page, self.spot))
+            bench.editor.pick(slot, mention_of(bench.editor.page, self.spot))
 
 
 class Pick(Change):
@@ -58,7 +58,7 @@ class Pick(Change):
     spot: Spot
 
     def apply(self, bench: Bench) -> None:
-        bench.pen.pick(bench.draft.slot(self.path), mention_of(bench.pen.page, self.spot))
+        bench.editor.pick(bench.draft.slot(self.path), mention_of(bench.editor.page, self.spot))
 
 
 class Type(Change):
@@ -66,7 +66,7 @@ class Type(Change):
     text: str
 
     def apply(self, bench: Bench) -> None:
-        bench.pen.type(bench.draft.slot(self.path), self.text)
+        bench.editor.type(bench.draft.slot(self.path), self.text)
 
 
 class Judge(Change):
@@ -76,15 +76,15 @@ class Judge(Change):
     """The mark's text, which shows that its number is not out of date."""
 
     def apply(self, bench: Bench) -> None:
-        pen = bench.pen
-        if not 0 <= self.mark < len(pen.marks) or pen.marks[self.mark].text != self.text:
+        editor = bench.editor
+        if not 0 <= self.mark < len(editor.marks) or editor.marks[self.mark].text != self.text:
             raise InputError("That value has changed in the meantime. Look again, and then choose.")
-        {"accept": pen.accept, "reject": pen.reject, "erase": pen.erase}[self.verdict](pen.marks[self.mark])
+        {"accept": editor.accept, "reject": editor.reject, "erase": editor.erase}[self.verdict](editor.marks[self.mark])
 
 
 class Accept(Change):
     def apply(self, bench: Bench) -> None:
-        bench.pen.accept_all()
+        bench.editor.accept_all()
 
 
 class Absent(Change):
@@ -94,9 +94,9 @@ class Absent(Change):
     def apply(self, bench: Bench) -> None:
         name = bench.draft.slot(self.path).path[0]
         if self.absent:
-            bench.pen.deny(name)
+            bench.editor.deny(name)
         else:
-            bench.pen.labelling.values.pop(name, None)
+            bench.editor.labelling.values.pop(name, None)
 
 
 class Drop(Change):
@@ -132,12 +132,12 @@ class Reshape(Change):
         draft.slots[draft.slots.index(added)] = slot = replace(added, colour=old.colour)
         bench.wrapper = None if old.path[0] == slot.path[0] else bench.wrapper  # its rows have the old shape
         for name, found in marks.items():
-            pen = bench.pen_on(name)
+            editor = bench.pen_on(name)
             for mark in found if slot.many or len(slot.path) > 1 else reversed(found):  # of several, the first stays
                 if mark.mention and mark.state == "labelled":
-                    pen.pick(slot, mark.mention)
+                    editor.pick(slot, mark.mention)
                 elif mark.mention:
-                    pen.labelling.reject(slot.path, mark.mention.address)
+                    editor.labelling.reject(slot.path, mark.mention.address)
         return None
 
 

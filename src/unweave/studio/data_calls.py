@@ -9,7 +9,7 @@ from unweave.labels import FieldPath, RowPath
 from unweave.page.attributes import is_absolute
 from unweave.studio.adding import Added, add_sources, add_upload
 from unweave.studio.marks import matches_on, predictions
-from unweave.studio.sheet import Sheet
+from unweave.studio.results import Results
 from unweave.studio.spots import Spot, spot_of
 from unweave.studio.table import Origin, Query
 from unweave.studio.table import table as query_table
@@ -75,7 +75,7 @@ def _heading(path: FieldPath, paths: Iterable[FieldPath]) -> str:
     return path[-1] if all(other[:-1] == path[:-1] for other in paths) else ".".join(path)
 
 
-def _health(sheet: Sheet, colours: dict[FieldPath, int]) -> list[dict[str, Any]]:
+def _health(sheet: Results, colours: dict[FieldPath, int]) -> list[dict[str, Any]]:
     paths = {".".join(path): path for path in colours}
     return [
         {"name": _heading(path, colours) + (f" on {site}" if len(sheet.wrappers) > 1 else ""), "colour": colours[path]}

@@ -12,39 +12,39 @@ from unweave.errors import InputError
 from unweave.sinks.layout import columns_of
 from unweave.sinks.sink import open_sink
 from unweave.studio.library import safe_name
-from unweave.studio.sheet import Entry, Sheet
+from unweave.studio.results import PageResult, Results
 from unweave.studio.table import Origin
 from unweave.studio.workspace import Workspace
 
 Format = Literal["csv", "xlsx", "jsonl", "sqlite", "ttl", "wrapper", "wrappers"]
 
 
-class Download(NamedTuple):
+class ExportedFile(NamedTuple):
     content: bytes
     notice: str = ""
     """What the file lacks."""
 
 
-def export(space: Workspace, origin: Origin, format: Format) -> Download:
+def export(space: Workspace, origin: Origin, format: Format) -> ExportedFile:
     sheet = space.sheet(origin)
     if not sheet.wrappers:
         raise InputError("There is nothing to export yet. Label a value first.")
     if format == "wrapper":
-        return Download(next(iter(sheet.wrappers.values())).dumps())
+        return ExportedFile(next(iter(sheet.wrappers.values())).dumps())
     with TemporaryDirectory() as folder:
         path = Path(folder, f"export.{format}")
         losses = _write_wrappers(sheet, path) if format == "wrappers" else _write_data(space, sheet, path)
-        return Download(path.read_bytes(), " ".join(losses))
+        return ExportedFile(path.read_bytes(), " ".join(losses))
 
 
-def _write_wrappers(sheet: Sheet, path: Path) -> list[str]:
+def _write_wrappers(sheet: Results, path: Path) -> list[str]:
     with ZipFile(path, "w") as archive:
         for site, wrapper in sheet.wrappers.items():
             archive.writestr(f"{safe_name(site)}.json", wrapper.dumps())
     return []
 
 
-def _write_data(space: Workspace, sheet: Sheet, path: Path) -> list[str]:
+def _write_data(space: Workspace, sheet: Results, path: Path) -> list[str]:
     sheet.wait()
     entries = sheet.entries()
     if len(entries) < len(sheet.sites):
@@ -58,7 +58,7 @@ def _write_data(space: Workspace, sheet: Sheet, path: Path) -> list[str]:
     return losses
 
 
-def _write_records(entries: list[Entry], sheet: Sheet, urls: dict[str, str], path: Path) -> list[str]:
+def _write_records(entries: list[PageResult], sheet: Results, urls: dict[str, str], path: Path) -> list[str]:
     fields = [field for wrapper in sheet.wrappers.values() for field in wrapper.fields]
     with open_sink(path, columns_of(fields, ["_page", "_url"] if urls else ["_page"])) as sink:
         sink.encoder = replace(sink.encoder, folder=None)  # pages keep their paths from the project

@@ -9,16 +9,15 @@ from typing import Any
 from msgspec.structs import replace
 
 from unweave.api.facts import Fact, page_facts
-from unweave.api.knowledge import ClassSummary, learn_from_knowledge, list_classes, load_knowledge
+from unweave.api.knowledge import ClassSummary, Knowledge, learn_from_knowledge, list_classes, load_knowledge
 from unweave.errors import InputError, UnweaveError
-from unweave.knowledge.model import Knowledge
 from unweave.page.attributes import is_absolute
 from unweave.page.page import Page
 from unweave.page.responses import without_login
 from unweave.studio.folder import FORMAT, Versioned
-from unweave.studio.jobs import Job
+from unweave.studio.jobs import BackgroundJob
 from unweave.studio.library import Library, safe_name
-from unweave.studio.sheet import Sheet
+from unweave.studio.results import Results
 from unweave.wrapper.field import Stored
 from unweave.wrapper.wrapper import Wrapper, load
 
@@ -48,7 +47,7 @@ class Explorer:
         self._source: str | Knowledge | None = None
         self._classes: list[ClassSummary] | None = None
         self._knowledge: Knowledge | None = None
-        self._sheet: Sheet | None = None
+        self._sheet: Results | None = None
         self._loading = Lock()
 
     def open_file(self, path: Path) -> None:
@@ -107,7 +106,7 @@ class Explorer:
             "classes": [_class_summary(found) for found in classes[:SHOWN_CLASSES]],
         }
 
-    def run(self, kind: str, properties: Sequence[str], sites: Sequence[str], job: Job) -> None:
+    def run(self, kind: str, properties: Sequence[str], sites: Sequence[str], job: BackgroundJob) -> None:
         self._choose(replace(self.choices, kind=kind, properties=tuple(properties), outcomes=()))
         knowledge, pages, outcomes = self.knowledge(), self.library.sites(), []
         for number, site in enumerate(sites):
@@ -135,7 +134,7 @@ class Explorer:
     def learned_sites(self) -> list[str]:
         return [outcome.site for outcome in self.choices.outcomes if outcome.fields]
 
-    def sheet(self) -> Sheet:
+    def sheet(self) -> Results:
         if self._sheet is None:
             wrappers = {site: load(self.folder.path(_wrapper_file(site))) for site in self.learned_sites}
             knowledge = self.knowledge() if wrappers else Knowledge()
@@ -143,7 +142,7 @@ class Explorer:
             def facts_of(wrapper: Wrapper, page: Page) -> list[Fact]:
                 return page_facts(wrapper, page, knowledge)
 
-            self._sheet = Sheet(self.library, wrappers, self._turn, facts_of)
+            self._sheet = Results(self.library, wrappers, self._turn, facts_of)
         pages = self.library.sites()
         self._sheet.extend({name: site for site in self._sheet.wrappers for name in pages.get(site, [])})
         return self._sheet

@@ -11,7 +11,7 @@ _FIRST_WAIT = 0.3
 
 
 @dataclass
-class Job:
+class BackgroundJob:
     number: int
     kind: str
     words: str
@@ -28,22 +28,22 @@ class Jobs:
     """One runs at a time."""
 
     def __init__(self) -> None:
-        self.latest: Job | None = None
+        self.latest: BackgroundJob | None = None
 
     def check_idle(self) -> None:
         if self.latest and self.latest.running:
             raise InputError(f"The studio is busy ({self.latest.words}). Try again when that is done.")
 
-    def start(self, kind: str, words: str, work: Callable[[Job], None]) -> None:
+    def start(self, kind: str, words: str, work: Callable[[BackgroundJob], None]) -> None:
         """Returns after a moment, by when a short job is done."""
         self.check_idle()
-        self.latest = job = Job(self.latest.number + 1 if self.latest else 1, kind, words)
+        self.latest = job = BackgroundJob(self.latest.number + 1 if self.latest else 1, kind, words)
         thread = Thread(target=_run, args=(job, work), daemon=True)
         thread.start()
         thread.join(_FIRST_WAIT)
 
 
-def _run(job: Job, work: Callable[[Job], None]) -> None:
+def _run(job: BackgroundJob, work: Callable[[BackgroundJob], None]) -> None:
     problem = "That failed unexpectedly. The terminal has the details."
     try:
         work(job)

@@ -11,7 +11,7 @@ Row = dict[str, Any]
 
 
 @dataclass(eq=False)
-class Cell:
+class LabelledCell:
     """A labelled value. One that was typed has no address."""
 
     value: Any
@@ -38,8 +38,8 @@ class Labelling:
     def __bool__(self) -> bool:
         return bool(self.values or self.rejected)
 
-    def cells(self, path: FieldPath) -> list[Cell]:
-        return [cell for row in self.holders(path) for cell in as_list(row[path[-1]]) if isinstance(cell, Cell)]
+    def cells(self, path: FieldPath) -> list[LabelledCell]:
+        return [cell for row in self.holders(path) for cell in as_list(row[path[-1]]) if isinstance(cell, LabelledCell)]
 
     def holders(self, path: FieldPath) -> list[Row]:
         """The rows that say something about a field; for a top-level field, the page's own values."""
@@ -48,7 +48,7 @@ class Labelling:
             rows = [inner for row in rows for inner in as_list(row.get(name)) if isinstance(inner, dict)]
         return [row for row in rows if path[-1] in row]
 
-    def remove(self, cell: Cell) -> None:
+    def remove(self, cell: LabelledCell) -> None:
         self.values = _without(self.values, cell)
 
     def drop(self, path: FieldPath) -> None:
@@ -87,16 +87,16 @@ def as_list(value: Any) -> list[Any]:
     return value if isinstance(value, list) else [] if value is None else [value]
 
 
-def cells_in(row: Row, table: FieldPath = ()) -> Iterator[tuple[FieldPath, Cell]]:
+def cells_in(row: Row, table: FieldPath = ()) -> Iterator[tuple[FieldPath, LabelledCell]]:
     for name, value in row.items():
         for item in as_list(value):
             if isinstance(item, dict):
                 yield from cells_in(item, (*table, name))
-            elif isinstance(item, Cell):
+            elif isinstance(item, LabelledCell):
                 yield (*table, name), item
 
 
-def _without(row: Row, cell: Cell | None) -> Row:
+def _without(row: Row, cell: LabelledCell | None) -> Row:
     """What a removal empties goes too, since an empty list would say "not on this page"."""
     kept: Row = {}
     for name, value in row.items():
@@ -116,7 +116,7 @@ def _joined(value: Any, picked: Any) -> Any:
     if isinstance(value, list):
         in_order = iter(as_list(picked))
         return [item for item in (_joined(item, next(in_order, None)) for item in value) if item is not None]
-    return None if value in (None, "") else Cell(value, picked if isinstance(picked, str) else None)
+    return None if value in (None, "") else LabelledCell(value, picked if isinstance(picked, str) else None)
 
 
 def _values(tree: Any) -> Any:

@@ -3,9 +3,9 @@
 from itertools import islice
 from typing import Any
 
-from unweave.api.doubt import rank_pages
-from unweave.api.methods import METHODS
+from unweave.api.ranking import rank_pages
 from unweave.errors import InputError
+from unweave.methods import METHODS
 from unweave.page.page import Page
 from unweave.sampling import spread
 from unweave.studio import suggestions as offers

@@ -10,7 +10,7 @@ from unweave.page.finder.exact import Finder
 from unweave.page.mention import Mention, mention_at
 from unweave.page.outline import Outline
 from unweave.page.page import Page
-from unweave.studio.labelling import Cell, Labelling
+from unweave.studio.labelling import LabelledCell, Labelling
 from unweave.studio.spots import position
 from unweave.studio.tracing import trace_matches
 from unweave.values.text import fold
@@ -27,7 +27,7 @@ class Mark:
     text: str
     mention: Mention | None
     """None for a label that can no longer be found on its page."""
-    cell: Cell | None = None
+    cell: LabelledCell | None = None
 
 
 def matches_on(page: Page, wrapper: Wrapper | None) -> Matches:
@@ -72,15 +72,15 @@ def _field_marks(page: Page, labelling: Labelling, path: FieldPath, predicted: l
         found = alike.pop() if alike and not cell.address else _locate(page, cell)
         marks.append(Mark(path, "labelled", str(cell.value), found, cell))
     for address in labelling.rejected.get(".".join(path), []):
-        found = _locate(page, Cell("", address))
-        marks.append(Mark(path, "rejected", found.text if found else address, found, Cell("", address)))
+        found = _locate(page, LabelledCell("", address))
+        marks.append(Mark(path, "rejected", found.text if found else address, found, LabelledCell("", address)))
     place = page.view(Outline).place
     said = {place(mark.mention) for mark in marks if mark.mention}
     marks += [Mark(path, "predicted", found.text, found) for found in predicted if place(found) not in said]
     return sorted(marks, key=lambda mark: position(page, mark.mention) if mark.mention else (0, 0))
 
 
-def _locate(page: Page, cell: Cell) -> Mention | None:
+def _locate(page: Page, cell: LabelledCell) -> Mention | None:
     if not cell.address:
         found = page.view(Finder).find(str(cell.value))
         return min(found, key=lambda mention: (not mention.in_text, mention.span is not None), default=None)

@@ -8,8 +8,9 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
-from unweave.api.methods import check_method
 from unweave.errors import InputError
+from unweave.examples.example import Example, fields_of
+from unweave.methods import check_method
 from unweave.page.decoding import decode
 from unweave.page.page import Page
 from unweave.sources.json_records import read_objects
@@ -18,7 +19,6 @@ from unweave.studio.draft import Draft, Slot
 from unweave.studio.folder import FORMAT, Folder, Versioned
 from unweave.studio.labelling import Labelling
 from unweave.studio.library import Library
-from unweave.teachers.examples import Example, fields_of
 
 EXAMPLES = "examples.jsonl"
 SETTINGS = "studio.json"

@@ -9,9 +9,9 @@ from unweave.errors import InputError
 from unweave.labels import FieldPath
 from unweave.page.page import Page
 from unweave.studio.draft import Draft
+from unweave.studio.editor import cell_for, telling
 from unweave.studio.labelling import Row
 from unweave.studio.marks import Matches, predictions
-from unweave.studio.pen import cell_for, telling
 from unweave.wrapper.field import Field
 
 BEST_GUESS, WHOLE_PAGES = 0, -1

@@ -7,18 +7,18 @@ from typing import Any
 
 from unweave.api.learning import learn
 from unweave.errors import UnweaveError
+from unweave.examples.example import Example
 from unweave.labels import FieldPath
 from unweave.page.page import Page
 from unweave.studio.draft import Draft
 from unweave.studio.library import Library
-from unweave.teachers.examples import Example
 from unweave.wrapper.field import Rule, describe_rules
 from unweave.wrapper.rows import Rows
 from unweave.wrapper.wrapper import Wrapper
 
 
 @dataclass
-class Outcome:
+class Relearned:
     wrapper: Wrapper | None = None
     errors: dict[FieldPath, str] = field(default_factory=dict)
 
@@ -37,7 +37,7 @@ class Outcome:
         }
 
 
-def relearn(draft: Draft, library: Library) -> Outcome:
+def relearn(draft: Draft, library: Library) -> Relearned:
     """The same call as `unweave learn --examples`, and so the same wrapper."""
     pages = {}
     for name in draft.pages:
@@ -45,10 +45,10 @@ def relearn(draft: Draft, library: Library) -> Outcome:
             pages[name] = library.page(name)
     taught = [slot.path for slot in draft.slots if any(draft.pages[name].cells(slot.path) for name in pages)]
     if not taught:
-        return Outcome()
+        return Relearned()
     with suppress(UnweaveError):
-        return Outcome(_learn(draft, pages, taught))
-    outcome, kept = Outcome(), list[FieldPath]()
+        return Relearned(_learn(draft, pages, taught))
+    outcome, kept = Relearned(), list[FieldPath]()
     for path in taught:
         try:
             outcome.wrapper = _learn(draft, pages, [*kept, path])

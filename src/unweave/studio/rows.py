@@ -4,11 +4,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from unweave.labels import FieldPath
-from unweave.page.dom import Element, Run, ancestors
+from unweave.page.dom import Element, ancestors
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline
 from unweave.page.page import Page
-from unweave.studio.labelling import Cell, Row, cells_in
+from unweave.page.rows.repeats import Repeats, in_row
+from unweave.studio.labelling import LabelledCell, Row, cells_in
 from unweave.studio.marks import predictions
 from unweave.studio.spots import position
 from unweave.wrapper.field import Match
@@ -25,7 +26,9 @@ class KnownRow:
     predicted: Match | None = None
 
 
-def known_rows(page: Page, labelled: list[Row], predicted: list[Match], at: Mapping[Cell, Mention]) -> list[KnownRow]:
+def known_rows(
+    page: Page, labelled: list[Row], predicted: list[Match], at: Mapping[LabelledCell, Mention]
+) -> list[KnownRow]:
     place = page.view(Outline).place
     rows = [
         KnownRow([(path, mention) for path, _, mention in predictions(match.cells or {})], predicted=match)
@@ -51,7 +54,7 @@ def row_for(page: Page, rows: list[KnownRow], column: FieldPath, mention: Mentio
     nearest = _nearest(rows, mention)
     if not nearest:
         return None
-    around = [row for row in nearest if row.predicted and _holds(row.predicted.mention, mention)]
+    around = [row for row in nearest if row.predicted and _holds(page, row.predicted, mention)]
     before = [row for row in nearest if _start(page, row) <= position(page, mention)]
     row = (around or before or nearest[:1])[-1]
     rival = next((other for path, other in row.values if path == column), None)
@@ -61,15 +64,13 @@ def row_for(page: Page, rows: list[KnownRow], column: FieldPath, mention: Mentio
     if repeats:
         return row if clearly_inside or (len(rows) == 1 and _spans(row, mention)) else None
     # A value that stands as the row's own does is the next row's; any other corrects it.
-    return row if clearly_inside and _setting(rival) != _setting(mention) else None
+    return row if clearly_inside and not _stand_alike(page, rival, mention) else None
 
 
 def is_among(page: Page, predicted: list[Match], mention: Mention) -> bool:
     """Whether a mention stands with one of these rows more than with the others."""
     rows = known_rows(page, [], predicted, {})
-    return any(_holds(row.mention, mention) for row in predicted) or (
-        len(rows) > 1 and len(_nearest(rows, mention)) == 1
-    )
+    return any(_holds(page, row, mention) for row in predicted) or (len(rows) > 1 and len(_nearest(rows, mention)) == 1)
 
 
 def _start(page: Page, row: KnownRow) -> tuple[int, int]:
@@ -88,15 +89,16 @@ def _nearest(rows: list[KnownRow], mention: Mention) -> list[KnownRow]:
     return [row for row, depth in zip(rows, depths) if depth == deepest]
 
 
-def _holds(row: Mention, mention: Mention) -> bool:
-    nodes = row.node.nodes if isinstance(row.node, Run) else (row.node,)
-    return not set(_line(mention)).isdisjoint(nodes)
-
-
 def _spans(row: KnownRow, mention: Mention) -> bool:
     """Whether the smallest element around all of a row's values holds the mention too."""
     return set.intersection(*(set(_line(other)) for _, other in row.values)) <= set(_line(mention))
 
 
-def _setting(mention: Mention) -> tuple[str, list[tuple[str, str | None]]]:
-    return mention.attribute, [(element.tag, element.attr("class")) for element in _line(mention)[:2]]
+def _holds(page: Page, row: Match, mention: Mention) -> bool:
+    return row.mention.node is not None and in_row(page, row.mention.node, mention)
+
+
+def _stand_alike(page: Page, one: Mention, other: Mention) -> bool:
+    if one.element is None or other.element is None:
+        return one.element is other.element
+    return one.attribute == other.attribute and page.view(Repeats).are_peers(one.element, other.element)

@@ -9,14 +9,15 @@ from unweave.labels import FieldPath
 from unweave.page.captions.headers import header_over
 from unweave.page.captions.siblings import caption_of, words_before
 from unweave.page.captions.wording import is_caption, words_leading_to
-from unweave.page.dom import Element, ancestors
+from unweave.page.dom import ancestors
 from unweave.page.mention import Mention, whole_text
+from unweave.page.names import LAYOUT_WORDS
 from unweave.page.outline import Outline
 from unweave.page.page import Page
+from unweave.page.rows.repeats import Repeats
 from unweave.studio.marks import Matches
 from unweave.studio.rows import is_among
 from unweave.studio.spots import spot_of
-from unweave.teachers.alignment.vocabulary import LAYOUT_WORDS
 from unweave.values.recognizers import KINDS, TEXT, find_all, kind_of
 from unweave.values.text import fold
 from unweave.values.words import as_name
@@ -57,13 +58,8 @@ def rows_for(page: Page, mention: Mention, matches: Matches) -> FieldPath:
             return (name,)
     if (matches and not tables) or mention.element is None or _caption_of(page, mention):
         return ()
-    own = _descent(mention.element)
-    alike = [other for other in page.root.select(own[0]) if _descent(other) == own] if own[0].isalnum() else []
+    alike = page.view(Repeats).peers(mention.element)
     return (next(iter(tables), FIRST_ROWS),) if len(alike) >= _FEWEST_ROWS else ()
-
-
-def _descent(element: Element) -> list[str]:
-    return [element.tag, element.attr("class") or "", *(outer.tag for outer in ancestors(element))]
 
 
 def _caption_of(page: Page, mention: Mention) -> str:

@@ -13,7 +13,7 @@ import msgspec
 from unweave.api.facts import Fact
 from unweave.labels import FieldPath, RowPath
 from unweave.studio.labelling import as_list
-from unweave.studio.sheet import Entry, Sheet
+from unweave.studio.results import PageResult, Results
 from unweave.values.compare import readings
 from unweave.values.dates import Date
 from unweave.values.recognizers import kind_of
@@ -43,7 +43,7 @@ class Query(msgspec.Struct, forbid_unknown_fields=True):
 
 @dataclass
 class Line:
-    entry: Entry
+    entry: PageResult
     row: RowPath
     holders: list[Record]
     """The page's record, then the row at each level."""
@@ -74,7 +74,7 @@ class Line:
         return {"page": page, "row": self.row, "problem": self.entry.problem, "labelled": is_labelled, "cells": cells}
 
 
-def table(sheet: Sheet, columns: Sequence[FieldPath], query: Query, labelled: Collection[str]) -> dict[str, Any]:
+def table(sheet: Results, columns: Sequence[FieldPath], query: Query, labelled: Collection[str]) -> dict[str, Any]:
     groups = list(dict.fromkeys(path[:depth] for path in columns for depth in range(1, len(path))))
     per = query.per if query.per is not None and query.per in [(), *groups] else _usual_unit(columns)
     entries = sheet.entries()
@@ -104,7 +104,7 @@ def _usual_unit(columns: Sequence[FieldPath]) -> FieldPath:
     return max(tables, key=lambda path: (tables[path], len(path)), default=())
 
 
-def _lines(entry: Entry, per: FieldPath, columns: Sequence[FieldPath]) -> list[Line]:
+def _lines(entry: PageResult, per: FieldPath, columns: Sequence[FieldPath]) -> list[Line]:
     places: list[tuple[RowPath, list[Record]]] = [((), [entry.record])]
     for name in per:
         places = [

@@ -9,8 +9,8 @@ from unweave.studio.folder import Folder
 from unweave.studio.jobs import Jobs
 from unweave.studio.project import EXAMPLES, Project
 from unweave.studio.proposals import Proposal
-from unweave.studio.relearning import Outcome, relearn
-from unweave.studio.sheet import Sheet
+from unweave.studio.relearning import Relearned, relearn
+from unweave.studio.results import Results
 from unweave.studio.table import Origin
 
 WRAPPER = "wrapper.json"
@@ -28,13 +28,13 @@ class Workspace:
         self.explorer = Explorer(self.library, self.turn)
         self.proposal: Proposal | None = None
         self.revision = 0
-        self._outcome: Outcome | None = None
-        self._sheet: Sheet | None = None
+        self._outcome: Relearned | None = None
+        self._sheet: Results | None = None
 
     @property
-    def outcome(self) -> Outcome:
+    def outcome(self) -> Relearned:
         if self._outcome is None:
-            self._outcome = Outcome()  # should a learner crash, the project still opens and the change can be undone
+            self._outcome = Relearned()  # should a learner crash, the project still opens and the change can be undone
             self._outcome = relearn(self.project.draft, self.library)
             if self._outcome.wrapper and self._written(WRAPPER) < self._written(EXAMPLES):
                 self._save_wrapper()
@@ -58,12 +58,12 @@ class Workspace:
         self._forget()
         self._save_wrapper()
 
-    def sheet(self, origin: Origin) -> Sheet:
+    def sheet(self, origin: Origin) -> Results:
         if origin == "knowledge":
             return self.explorer.sheet()
         with self.turn:
             wrapper = self.outcome.wrapper
-            self._sheet = self._sheet or Sheet(self.library, {"": wrapper} if wrapper else {}, self.turn)
+            self._sheet = self._sheet or Results(self.library, {"": wrapper} if wrapper else {}, self.turn)
             self._sheet.extend(dict.fromkeys(self.library.names if wrapper else (), ""))
             return self._sheet
 

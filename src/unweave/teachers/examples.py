@@ -1,89 +1,19 @@
 """The teacher for typed examples: every mention of each value becomes a label."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from unweave.errors import InputError, LearningError
+from unweave.errors import ValueNotFound
+from unweave.examples.example import Example, is_blank, items_of
 from unweave.labels import FieldPath, Label, Lesson, RowPath
 from unweave.page.mention import Mention, mention_at
-from unweave.page.responses import as_page
-from unweave.teachers.forms import Form, Missing, TypedFact, form_of, weight_of
-from unweave.teachers.nearby import COMMON, RARE, Crowd
+from unweave.teachers.common_values import COMMON, RARE, OrderedMentions
+from unweave.teachers.given import GivenForm, Missing, TypedFact, form_of, weight_of
 from unweave.values.conversion import Conversion
-from unweave.values.text import fold
 from unweave.values.wanted import Wanted
-from unweave.wrapper.field import Field, Record
-
-_MISSING_IN_FRAMES = ("nan", "NaN", "NaT", "<NA>")
-
-
-class Example:
-    """A page and the values that are wanted from it.
-
-    Keys that start with an underscore are not fields. `_complete` names the lists that have no more items than given.
-    `_picked` has the record's own shape, with mentions' addresses for values. `_rejected` maps a field's dotted name
-    to addresses. `origin` says where the example was written, for messages.
-    """
-
-    def __init__(self, page: Any, record: Mapping[str, Any], origin: str = "") -> None:
-        if not isinstance(record, Mapping):
-            raise InputError(f"An example's values are a dict of fields, not {type(record).__name__}.")
-        self.page = as_page(page)
-        self.origin = origin
-        self.record: Record = {str(name): value for name, value in record.items() if not str(name).startswith("_")}
-        complete = record.get("_complete") or []
-        self.complete = [complete] if isinstance(complete, str) else complete
-        self.picked = record.get("_picked") or {}
-        self.rejected = record.get("_rejected") or {}
-        if not _is_texts(self.complete):
-            raise InputError(self.explain("_complete must be a list of field names."))
-        if not isinstance(self.rejected, dict) or not all(map(_is_texts, self.rejected.values())):
-            raise InputError(self.explain("_rejected must map each field's name to a list of addresses."))
-
-    def explain(self, problem: str) -> str:
-        return f"{self.origin}: {problem}" if self.origin else problem[0].upper() + problem[1:]
-
-    def __repr__(self) -> str:
-        return f"Example({self.page!r}, {self.record!r})"
-
-
-def _is_texts(value: Any) -> bool:
-    return isinstance(value, (list, tuple)) and all(isinstance(item, str) for item in value)
-
-
-def items_of(value: Any) -> list[Any]:
-    """A field's values, whether it has one, several or none."""
-    return [item for item in (value if isinstance(value, (list, tuple)) else [value]) if not _is_blank(item)]
-
-
-def _is_blank(value: Any) -> bool:
-    if isinstance(value, str):
-        return not fold(value)
-    return value is None or (not isinstance(value, (Mapping, list, tuple)) and str(value) in _MISSING_IN_FRAMES)
-
-
-def fields_of(records: Iterable[Mapping[str, Any]], path: FieldPath = ()) -> tuple[Field, ...]:
-    """The fields that the records show, in their order, without rules."""
-    values: dict[str, list[Any]] = {}
-    for record in records:
-        for name, value in record.items():
-            values.setdefault(name, []).append(value)
-    return tuple(_field(name, given, (*path, name)) for name, given in values.items())
-
-
-def _field(name: str, given: list[Any], path: FieldPath) -> Field:
-    items = [item for value in given for item in items_of(value)]
-    rows = [item for item in items if isinstance(item, Mapping)]
-    if any(isinstance(value, Mapping) for value in given) or any(isinstance(item, (list, tuple)) for item in items):
-        raise InputError(
-            f"The field {'.'.join(path)} must be a value, a list of values or a list of rows. "
-            'Write rows as [{"column": "value"}].'
-        )
-    if rows and len(rows) < len(items):
-        raise InputError(f"The field {'.'.join(path)} has both rows and plain values. Give it one form throughout.")
-    return Field(name, any(isinstance(value, (list, tuple)) for value in given), fields_of(rows, path))
+from unweave.wrapper.field import Field
 
 
 def teach_all(
@@ -98,10 +28,6 @@ def teach_all(
     return [_Teaching(example, forms).teach(fields) for example in examples]
 
 
-def teach(example: Example, fields: Sequence[Field]) -> Lesson:
-    return teach_all([example], fields)[0]
-
-
 def _values(record: Mapping[str, Any], fields: Sequence[Field], table: FieldPath) -> Iterator[tuple[FieldPath, Any]]:
     for field in fields:
         path = (*table, field.name)
@@ -110,12 +36,12 @@ def _values(record: Mapping[str, Any], fields: Sequence[Field], table: FieldPath
 
 
 class _Teaching:
-    def __init__(self, example: Example, forms: Mapping[FieldPath, Form]) -> None:
+    def __init__(self, example: Example, forms: Mapping[FieldPath, GivenForm]) -> None:
         self.example, self.page, self.forms = example, example.page, forms
         complete = {path for name in example.complete for path in ((name,), tuple(name.split(".")))}
         self.lesson = Lesson(example.page, [], complete=complete)
         self._found: dict[tuple[FieldPath, str], tuple[list[Mention], Wanted | None]] = {}
-        self._crowds: dict[tuple[FieldPath, str], Crowd] = {}
+        self._ordered: dict[tuple[FieldPath, str], OrderedMentions] = {}
 
     def teach(self, fields: Sequence[Field]) -> Lesson:
         self._label_record(self.example.record, self.example.picked, fields, (), ())
@@ -139,7 +65,7 @@ class _Teaching:
                 self.lesson.absent.add((path, row))
             for number, value in enumerate(given if isinstance(given, (list, tuple)) else [given]):
                 pick = picks[number] if number < len(picks) else None
-                if _is_blank(value):
+                if is_blank(value):
                     continue
                 if field.columns:
                     self._label_record(value, pick, field.columns, path, (*row, number))
@@ -157,11 +83,13 @@ class _Teaching:
             else:
                 mentions, wanted = self._find(path, value)
         except Missing as missing:
-            raise LearningError(self.example.explain(f"the {'.'.join(path)} {missing}")) from None
+            error = ValueNotFound(self.example.explain(f"the {'.'.join(path)} {missing}"))
+            error.nearest = missing.nearest
+            raise error from None
         if anchors and len(mentions) > COMMON:
-            if (key := (path, repr(value))) not in self._crowds:
-                self._crowds[key] = Crowd(self.page, mentions)
-            mentions = self._crowds[key].near(anchors)
+            if (key := (path, repr(value))) not in self._ordered:
+                self._ordered[key] = OrderedMentions(self.page, mentions)
+            mentions = self._ordered[key].near(anchors)
         fact = TypedFact(number, wanted) if wanted else number
         for mention in mentions:
             weight = 1.0 if picked or wanted else weight_of(mention, value)

@@ -3,11 +3,11 @@
 from collections.abc import Mapping
 from typing import Any
 
+from unweave.examples.example import as_text, items_of
 from unweave.page.finder.exact import Finder
 from unweave.page.finder.fuzzy import nearest
 from unweave.page.page import Page
-from unweave.teachers.examples import items_of
-from unweave.teachers.forms import Form, Missing, as_text
+from unweave.teachers.given import GivenForm, Missing
 from unweave.values.text import fold
 from unweave.wrapper.field import Field
 
@@ -40,7 +40,7 @@ def _on_page(page: Page, field: Field, value: Any, lenient: bool) -> Any:
     finder, text = page.view(Finder), as_text(value)
     if field.convert is not None or not isinstance(value, str):
         try:
-            Form(converted=True, declared=field.convert).find(page, value)
+            GivenForm(converted=True, declared=field.convert).find(page, value)
         except Missing:
             return value if finder.find(text) else None
         return value
@@ -49,16 +49,3 @@ def _on_page(page: Page, field: Field, value: Any, lenient: bool) -> Any:
     if lenient and len(text) >= _SHORTEST_EDITED and (near := nearest(page, text, _EDITED)):
         return near.text if fold(near.text) else None
     return None
-
-
-def agreement(field: Field, known: Any, found: Any) -> float:
-    """From 0 to 1: how far a field's value is the known one, whatever the order of its items."""
-    one, other = _keys(field, known), _keys(field, found)
-    return 2 * len(one & other) / (len(one) + len(other)) if one or other else 1.0
-
-
-def _keys(field: Field, value: Any) -> set[Any]:
-    if not field.columns:
-        return {fold(as_text(item)) for item in items_of(value)}
-    rows = (row for row in items_of(value) if isinstance(row, Mapping))
-    return {(c.name, key) for row in rows for c in field.columns for key in _keys(c, row.get(c.name))}

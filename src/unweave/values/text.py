@@ -85,3 +85,8 @@ def has_digits(text: str) -> bool:
 
 def has_letters(text: str) -> bool:
     return any(map(str.isalpha, text))
+
+
+def caption_key(text: str) -> str:
+    """Captions are equal without their colon and plural: "Director:" and "Directors"."""
+    return fold(text).rstrip(":").removesuffix("(s)").removesuffix("s")

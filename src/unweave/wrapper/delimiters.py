@@ -21,7 +21,7 @@ _PADDING = re.compile(r"[ \t]*")
 _TABLE_TAG = re.compile(r"</?t[dhr](?=[\s>])", re.IGNORECASE)
 
 
-class Value(Stored, frozen=True, tag_field="part", tag="value"):
+class Delimited(Stored, frozen=True, tag_field="part", tag="value"):
     """Scan past each of `via`, then past `left`, and read up to `right`."""
 
     left: str
@@ -48,7 +48,7 @@ class Value(Stored, frozen=True, tag_field="part", tag="value"):
 class Repeat(Stored, frozen=True, tag_field="part", tag="repeat"):
     """Rows, each with these parts in the source's order. A list is rows of one value."""
 
-    parts: "tuple[Value | Repeat, ...]"
+    parts: "tuple[Delimited | Repeat, ...]"
     open: str = ""
     close: str = ""
     optional: bool = False
@@ -73,10 +73,10 @@ class Cell(Stored, frozen=True):
     cells: "dict[str, Cell]" = {}
 
 
-class Row(NamedTuple):
+class ScannedRow(NamedTuple):
     start: int
     end: int
-    parts: "list[Span | list[Row] | None]"
+    parts: "list[Span | list[ScannedRow] | None]"
     whole: bool
 
 
@@ -111,7 +111,9 @@ class Scanner:
             self._found[string] = (cursor, at)
         return at
 
-    def rows(self, repeat: Repeat, cursor: int, stops: tuple[str, ...], limit: int | None = None) -> Iterator[Row]:
+    def rows(
+        self, repeat: Repeat, cursor: int, stops: tuple[str, ...], limit: int | None = None
+    ) -> Iterator[ScannedRow]:
         """Rows until one of `stops` comes first. Those that are not `whole` were false starts."""
         start = repeat.start
         while (at := self.find(start, cursor)) < self.end:
@@ -123,16 +125,16 @@ class Scanner:
             yield row
             cursor = max(row.end, at + 1)
 
-    def _row(self, repeat: Repeat, at: int, stops: tuple[str, ...], around: int) -> Row:
+    def _row(self, repeat: Repeat, at: int, stops: tuple[str, ...], around: int) -> ScannedRow:
         start, limit = repeat.start, self.end
         if self.bounded:
             inside = at + len(start)
             limit = min(around, self.find(start, inside), self.find(repeat.close, inside) if repeat.close else limit)
-        parts: list[Span | list[Row] | None] = []
+        parts: list[Span | list[ScannedRow] | None] = []
         cursor, missing = at, 0
         for number, part in enumerate(repeat.parts, 1):
-            found: Span | list[Row] | None
-            if isinstance(part, Value):
+            found: Span | list[ScannedRow] | None
+            if isinstance(part, Delimited):
                 found = self._value(part, cursor, limit, len(start))
                 cursor = found[1] if found else cursor if self.bounded else self.end
             else:
@@ -145,9 +147,9 @@ class Scanner:
         if repeat.close and not self.bounded:
             cursor = self.find(repeat.close, cursor)
         whole = any(parts) and (2 * missing < len(parts) if self.bounded else None not in parts)
-        return Row(at, min(cursor, limit), parts, whole)
+        return ScannedRow(at, min(cursor, limit), parts, whole)
 
-    def _value(self, value: Value, cursor: int, limit: int, overlap: int) -> Span | None:
+    def _value(self, value: Delimited, cursor: int, limit: int, overlap: int) -> Span | None:
         for string in (*value.via, value.left):
             cursor = self.find(string, cursor)
             if cursor >= limit:
@@ -186,7 +188,7 @@ class Delimiters(Stored, frozen=True, tag_field="kind", tag="delimiters"):
             return "HOCLRT" if margins else "OCLR"
         return "HLRT" if margins else "LR"
 
-    def scan(self, text: str, cursor: int = 0) -> Iterator[Row]:
+    def scan(self, text: str, cursor: int = 0) -> Iterator[ScannedRow]:
         scanner = Scanner(text, self.bounded)
         cursor = scanner.find(self.head, cursor) + len(self.head) if self.head else cursor
         return (row for row in scanner.rows(self.body, cursor, (self.tail,) if self.tail else ()) if row.whole)
@@ -206,7 +208,7 @@ class Delimiters(Stored, frozen=True, tag_field="kind", tag="delimiters"):
                 found.append(Match(Mention("", span=(max(row.start - 1, 0), row.end - 1)), cells=filled))
         return found
 
-    def _part(self, page: Page, field: Field, repeat: Repeat, cell: Cell, row: Row) -> list[Match]:
+    def _part(self, page: Page, field: Field, repeat: Repeat, cell: Cell, row: ScannedRow) -> list[Match]:
         part, found = repeat.parts[cell.part], row.parts[cell.part]
         if isinstance(part, Repeat):
             return self._matches(page, field, part, cell.cells, found or ())
@@ -250,8 +252,8 @@ def _check_cells(cells: dict[str, Cell], repeat: Repeat) -> None:
             _check_cells(cell.cells, part)
 
 
-def _describe(part: Value | Repeat, cells: dict[str, Cell]) -> str:
-    if isinstance(part, Value):
+def _describe(part: Delimited | Repeat, cells: dict[str, Cell]) -> str:
+    if isinstance(part, Delimited):
         skips = "".join(f"past {quoted(string)}, " for string in part.via)
         return f"{skips}between {quoted(part.left)} and {quoted(part.right)}" + ", as a full address" * part.absolute
     brackets = [f"{word} {quoted(text)}" for word, text in (("from", part.open), ("to", part.close)) if text]

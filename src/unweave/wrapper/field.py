@@ -5,7 +5,7 @@ from typing import Any, Protocol, runtime_checkable
 
 import msgspec
 
-from unweave.page.mention import Mention
+from unweave.page.mention import Mention, RuleScope
 from unweave.page.page import Page
 from unweave.values.conversion import Conversion
 from unweave.wrapper.profile import Profile
@@ -29,7 +29,7 @@ class Match(msgspec.Struct, gc=False):
 class Rule(Protocol):
     """How one field is read. A rule that yields rows keeps what it knows of each column in a dict named `cells`."""
 
-    def matches(self, page: Page, scope: Any, field: "Field") -> list[Match]:
+    def matches(self, page: Page, scope: RuleScope | None, field: "Field") -> list[Match]:
         """In page order; only the best one unless `field.many`. `scope` is the row, or None for the whole page."""
 
     def describe(self) -> str:
@@ -72,7 +72,7 @@ class Field(Stored, frozen=True):
             yield from column.leaves((*path, self.name))
 
 
-def first_matches(rules: Sequence[Rule], page: Page, scope: Any, field: Field) -> list[Match]:
+def first_matches(rules: Sequence[Rule], page: Page, scope: RuleScope | None, field: Field) -> list[Match]:
     """The matches of the first rule that has any."""
     for rule in rules:
         if found := rule.matches(page, scope, field):

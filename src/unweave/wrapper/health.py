@@ -1,17 +1,15 @@
 """Judging each field's health from the records of a run."""
 
 from collections.abc import Iterator, Sequence
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import msgspec
 from msgspec.structs import replace
 
 from unweave.wrapper.field import Field, Record
 from unweave.wrapper.profile import Profile, profile_of
-from unweave.wrapper.symptoms import Case, Symptom, swapped, symptoms
-
-if TYPE_CHECKING:
-    from unweave.wrapper.wrapper import Reading, Wrapper
+from unweave.wrapper.reading import Reading
+from unweave.wrapper.symptoms import Comparison, Symptom, swapped, symptoms
 
 Status = Literal["healthy", "suspect", "broken"]
 
@@ -55,15 +53,15 @@ class Counts(msgspec.Struct):
 class Monitor:
     """Watches a run in flat memory. Workers each keep one, to be merged."""
 
-    def __init__(self, wrapper: "Wrapper", thorough: bool = False) -> None:
-        self._fields = tuple(replace(field, rules=()) for field in wrapper.fields) if not thorough else wrapper.fields
+    def __init__(self, fields: Sequence[Field], thorough: bool = False) -> None:
+        self._fields = tuple(replace(field, rules=()) for field in fields) if not thorough else fields
         self._sampled = _SAMPLED_THOROUGHLY if thorough else _SAMPLED
         self._records: list[Record] = []
         self._profiles: dict[str, Profile] = {}
         self._pages = self._fitting = self._read = 0
         self._unconverted: dict[str, int] = {}
 
-    def add(self, reading: "Reading") -> None:
+    def add(self, reading: Reading) -> None:
         self._pages += 1
         self._fitting += reading.fits
         for name, _ in reading.unconverted:
@@ -104,7 +102,7 @@ class Monitor:
         for name, field in named.items():
             if name not in tops and not now[name].seen:
                 continue  # with no rows, only their table can be judged
-            case = Case(was[name], now[name], "pages" if name in tops else "rows", redesigned, varied)
+            case = Comparison(was[name], now[name], "pages" if name in tops else "rows", redesigned, varied)
             found = [*symptoms(case), *swapped(name, was, now), *self._own_symptoms(field, now[name])]
             weight = sum(symptom.weight for symptom in found)
             status: Status = "broken" if weight > 1 else "suspect" if weight else "healthy"

@@ -5,7 +5,7 @@ from typing import Any
 
 from unweave.page.dom import Element, Scope
 from unweave.page.embedded import DEEPEST, LINKED, LinkedData, Path, document, parse_json, scalar_text
-from unweave.page.mention import Mention
+from unweave.page.mention import JsonRow, Mention, RuleScope
 from unweave.page.page import Page
 from unweave.wrapper.field import Field, Match
 from unweave.wrapper.select import Reader
@@ -40,7 +40,7 @@ class Json(Reader, frozen=True, tag_field="kind", tag="json"):
         if len(self.path) > DEEPEST:
             raise ValueError(f"a JSON path has more than {DEEPEST} steps")
 
-    def matches(self, page: Page, scope: Any, field: Field) -> list[Match]:
+    def matches(self, page: Page, scope: RuleScope | None, field: Field) -> list[Match]:
         found: list[Match] = []
         for node, attribute, walk in self._walks(page, scope):
             for data, path in walk.found:
@@ -56,15 +56,15 @@ class Json(Reader, frozen=True, tag_field="kind", tag="json"):
                 break
         return found
 
-    def scopes(self, page: Page, scope: Any) -> list[tuple[Any, Mention]]:
+    def scopes(self, page: Page, scope: RuleScope | None) -> list[tuple[RuleScope, Mention]]:
         rows = []
         for node, attribute, walk in self._walks(page, scope):
-            rows += [(data, Mention("", node, attribute, path)) for data, path in walk.found]
+            rows += [JsonRow(data, Mention("", node, attribute, path)) for data, path in walk.found]
             if rows and self.document and not self.every:
                 break
-        return [(row, row[1]) for row in rows]
+        return [(row, row.at) for row in rows]
 
-    def _walks(self, page: Page, scope: Any) -> Iterator[tuple[Scope | None, str, "_Walk"]]:
+    def _walks(self, page: Page, scope: RuleScope | None) -> Iterator[tuple[Scope | None, str, "_Walk"]]:
         """For each document: the element and attribute that hold it, and what the path gives."""
         page.check_time()
         if self.document:
@@ -72,10 +72,10 @@ class Json(Reader, frozen=True, tag_field="kind", tag="json"):
             while (data := document(page, self.document, number)) is not None:
                 yield None, "", _Walk(data, (self.document, number), self.path, linked)
                 number += 1
-        elif isinstance(scope, tuple):
-            data, row = scope
-            linked = page.view(LinkedData) if row.path[0].startswith(LINKED) else None
-            yield row.node, row.attribute, _Walk(data, row.path, self.path, linked)
+        elif isinstance(scope, JsonRow):
+            row = scope.at
+            linked = page.view(LinkedData) if str(row.path[0]).startswith(LINKED) else None
+            yield row.node, row.attribute, _Walk(scope.data, row.path, self.path, linked)
         else:
             for holder in locate(self.find, page, page.root if scope is None else scope):
                 if isinstance(holder, Element) and (text := holder.attr(self.attribute)):

@@ -1,7 +1,6 @@
 """The rule for rows: where they are, and a rule for each column inside one."""
 
-from typing import Any
-
+from unweave.page.mention import RuleScope
 from unweave.page.page import Page
 from unweave.wrapper.field import Field, Match, Rule, Stored, describe_rules, first_matches
 from unweave.wrapper.jsonpath import Json
@@ -15,7 +14,7 @@ class Rows(Stored, frozen=True, tag_field="kind", tag="rows"):
     needs: tuple[str, ...] = ()
     """A row with none of these columns is something else: a header, a separator, an advert."""
 
-    def matches(self, page: Page, scope: Any, field: Field) -> list[Match]:
+    def matches(self, page: Page, scope: RuleScope | None, field: Field) -> list[Match]:
         columns = [(column, self.cells.get(column.name, ())) for column in field.columns]
         needs = [name for name in self.needs if name in self.cells] or list(self.cells)
         rows: list[Match] = []

@@ -1,17 +1,16 @@
 """The selector rule: a locator, a reader and an optional cut."""
 
 from collections.abc import Sequence
-from typing import Any
 
 from unweave.page.attributes import attribute_of, is_absolute, resolve
 from unweave.page.dom import Element, Scope, check_css, first_node
-from unweave.page.mention import Mention
+from unweave.page.mention import JsonRow, Mention, RuleScope
 from unweave.page.outline import document_order
 from unweave.page.page import Page
 from unweave.page.text import is_hidden, lines_of, preformatted_lines_of
 from unweave.wrapper.cut import Cut, quoted
 from unweave.wrapper.field import Field, Match, Rule, Stored
-from unweave.wrapper.steps import Steps, caption_parts, describe_steps, locate
+from unweave.wrapper.steps import Column, Find, Steps, caption_parts, describe_steps, locate
 
 
 class Reader(Stored, frozen=True, kw_only=True):
@@ -57,8 +56,11 @@ class Select(Reader, frozen=True, tag_field="kind", tag="select"):
         if self.skip or self.joints:
             check_css(self.skip, *(css for css, _ in self.joints))
 
-    def matches(self, page: Page, scope: Any, field: Field) -> list[Match]:
-        return self.read(page, locate(self.find, page, page.root if scope is None else scope), field.many)
+    def matches(self, page: Page, scope: RuleScope | None, field: Field) -> list[Match]:
+        return self.read(page, self.places(page, scope), field.many)
+
+    def places(self, page: Page, scope: RuleScope | None) -> Sequence[Scope]:
+        return () if isinstance(scope, JsonRow) else locate(self.find, page, page.root if scope is None else scope)
 
     def read(
         self, page: Page, places: Sequence[Scope], many: bool, texts: dict[Scope, str] | None = None
@@ -87,9 +89,9 @@ class Select(Reader, frozen=True, tag_field="kind", tag="select"):
         read = preformatted_lines_of if self.preformatted else lines_of
         return read(place, self.skip, dict(self.joints) if self.joints else None)
 
-    def scopes(self, page: Page, scope: Any) -> list[tuple[Any, Mention]]:
+    def scopes(self, page: Page, scope: RuleScope | None) -> list[tuple[RuleScope, Mention]]:
         """The places that the locator leads to, as rows."""
-        places = locate(self.find, page, page.root if scope is None else scope)
+        places = self.places(page, scope)
         return [(place, Mention("", place)) for place in places if self.hidden or not is_hidden(place)]
 
     def describe(self) -> str:
@@ -105,7 +107,7 @@ class Union(Stored, frozen=True, tag_field="kind", tag="union"):
 
     rules: tuple[Rule, ...]
 
-    def matches(self, page: Page, scope: Any, field: Field) -> list[Match]:
+    def matches(self, page: Page, scope: RuleScope | None, field: Field) -> list[Match]:
         found = {match.mention: match for rule in self.rules for match in rule.matches(page, scope, field)}
 
         def position(mention: Mention) -> tuple[int, list[int], tuple[int, int]]:
@@ -116,3 +118,15 @@ class Union(Stored, frozen=True, tag_field="kind", tag="union"):
 
     def describe(self) -> str:
         return ", together with ".join(rule.describe() for rule in self.rules)
+
+
+def quoted_texts(rule: Rule) -> list[str]:
+    """The page's own words that a rule goes by: captions, column headers and the marks of its cut."""
+    if isinstance(rule, Union):
+        return [text for part in rule.rules for text in quoted_texts(part)]
+    steps: Steps = getattr(rule, "find", ())
+    texts = [
+        step.caption if isinstance(step, Find) else step.column if isinstance(step, Column) else "" for step in steps
+    ]
+    marks = (rule.cut.after, rule.cut.before) if isinstance(rule, Reader) and rule.cut else ()
+    return [text for text in (*texts, *marks) if isinstance(text, str) and text]

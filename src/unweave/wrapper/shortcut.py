@@ -31,7 +31,7 @@ _NAME_EDGES = frozenset(b"\"' \t\r\n\f=>")
 _CAPTION_SLACK = 40
 
 
-class Clue(NamedTuple):
+class RequiredWord(NamedTuple):
     """A word that stands in the source of every match: in the tag that `compound` names, or in a caption's text."""
 
     word: bytes
@@ -64,7 +64,7 @@ class Need(NamedTuple):
     """How a rule's locator starts."""
 
     first: Find
-    clue: Clue | None
+    clue: RequiredWord | None
 
 
 class Shortcut:
@@ -149,9 +149,9 @@ def _check_steps(rule: Select | Json) -> None:
         raise Unsure
 
 
-def _clue(first: Find) -> Clue | None:
+def _clue(first: Find) -> RequiredWord | None:
     if first.caption and (word := max(_PLAIN_WORD.findall(caption_parts(first.caption)[0]), key=len, default="")):
-        return Clue(word.encode(), caption_length=len(first.caption.encode()))
+        return RequiredWord(word.encode(), caption_length=len(first.caption.encode()))
     parts = _PARTS.findall(first.css)
     if any(then == "," for _, then in parts):
         return None
@@ -160,5 +160,7 @@ def _clue(first: Find) -> Clue | None:
         # An earlier sibling says nothing of what follows it.
         for name, test, value in _NAMES.findall(compound) if not then else ():
             word = max(_PLAIN_WORD.findall(name or value), key=len, default="")
-            clues += [Clue(word.encode(), compound, word == (name or value) and test in ("", "~"))] if word else []
+            clues += (
+                [RequiredWord(word.encode(), compound, word == (name or value) and test in ("", "~"))] if word else []
+            )
     return max(clues, key=lambda clue: len(clue.word), default=None)

@@ -9,12 +9,12 @@ from itertools import islice
 import msgspec
 
 from unweave.page import dom
-from unweave.page.captions.wording import caption_key
 from unweave.page.dom import Element, Node, Run, Scope, Text, check_css, child_elements, first_node, next_element
 from unweave.page.outline import document_order
 from unweave.page.page import Page
 from unweave.page.tables import grid_of
 from unweave.page.text import text_of
+from unweave.values.text import caption_key
 from unweave.wrapper.cut import ordinal, quoted
 from unweave.wrapper.field import Stored
 

@@ -16,7 +16,7 @@ class Symptom(NamedTuple):
     text: str
 
 
-class Case(NamedTuple):
+class Comparison(NamedTuple):
     was: Profile
     now: Profile
     unit: str
@@ -27,7 +27,7 @@ class Case(NamedTuple):
     """Some other field varies in this run, so these are not copies of one page."""
 
 
-def symptoms(case: Case) -> Iterator[Symptom]:
+def symptoms(case: Comparison) -> Iterator[Symptom]:
     yield from _fill(case)
     if case.was.filled and case.now.filled:
         yield from _count(case)
@@ -38,7 +38,7 @@ def symptoms(case: Case) -> Iterator[Symptom]:
         yield from _edges(case)
 
 
-def _fill(case: Case) -> Iterator[Symptom]:
+def _fill(case: Comparison) -> Iterator[Symptom]:
     was, now = case.was, case.now
     if not now.seen or not was.filled:
         return
@@ -60,7 +60,7 @@ def _bounds(profile: Profile) -> tuple[float, float]:
     return (rate + slack / 2 - spread) / (1 + slack), (rate + slack / 2 + spread) / (1 + slack)
 
 
-def _count(case: Case) -> Iterator[Symptom]:
+def _count(case: Comparison) -> Iterator[Symptom]:
     usual, now = case.was.items / case.was.filled, case.now.items / case.now.filled
     ratio = max(usual / now, now / usual)
     if ratio > (2.5 if case.redesigned else 4 if case.now.filled >= 3 else 6):
@@ -68,7 +68,7 @@ def _count(case: Case) -> Iterator[Symptom]:
         yield Symptom(1 + sure, f"{now:.1f} values at a time, where there were {usual:.1f}")
 
 
-def _kind(case: Case) -> Iterator[Symptom]:
+def _kind(case: Comparison) -> Iterator[Symptom]:
     was, now = case.was, case.now
     expected = set(was.shapes).union(*(_NEIGHBOURING_SHAPES.get(shape, ()) for shape in was.shapes))
     strange = {shape: count for shape, count in now.shapes.items() if shape not in expected}
@@ -82,7 +82,7 @@ def _kind(case: Case) -> Iterator[Symptom]:
         yield Symptom(1 + sure, f"no longer holds values of the type {usual}")
 
 
-def _length(case: Case) -> Iterator[Symptom]:
+def _length(case: Comparison) -> Iterator[Symptom]:
     usual, now = case.was.mean_length + 4, case.now.mean_length + 4
     ratio, evidence = max(usual / now, now / usual), min(case.was.sampled, case.now.sampled)
     overlaps = case.now.lengths[0] <= case.was.lengths[1] and case.was.lengths[0] <= case.now.lengths[1]
@@ -99,7 +99,7 @@ def _length(case: Case) -> Iterator[Symptom]:
         yield Symptom(1 + sure, text)
 
 
-def _edges(case: Case) -> Iterator[Symptom]:
+def _edges(case: Comparison) -> Iterator[Symptom]:
     """A label, a badge or a separator that has got into the values leaves the same sign on each."""
     was, now = case.was, case.now
     for edge, count in now.edges.items() if now.sampled >= 5 else ():
@@ -107,7 +107,7 @@ def _edges(case: Case) -> Iterator[Symptom]:
             yield Symptom(1 + (was.sampled >= 3 or case.redesigned), f'values now have the form "{edge}"')
 
 
-def _constancy(case: Case) -> Iterator[Symptom]:
+def _constancy(case: Comparison) -> Iterator[Symptom]:
     was, now = case.was, case.now
     if len(now.checksums) > 1 or now.filled < 2 or not case.varied:
         return

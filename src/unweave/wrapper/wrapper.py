@@ -13,6 +13,7 @@ from unweave.page.page import Page
 from unweave.page.responses import as_page, each_page
 from unweave.wrapper import file
 from unweave.wrapper.field import Field, Match, Record, Rule, describe_rules, first_matches
+from unweave.wrapper.reading import Reading
 from unweave.wrapper.shortcut import Shortcut
 from unweave.wrapper.template import Template, is_refusal
 
@@ -26,16 +27,6 @@ class Notice(msgspec.Struct, frozen=True):
     field: str
     text: str
     serious: bool = False
-
-
-class Reading(msgspec.Struct, gc=False):
-    """A page's record, with what stands behind it."""
-
-    record: Record
-    fits: bool
-    matches: dict[str, list[Match]]
-    unconverted: list[tuple[str, str]]
-    """The fields and texts that were found but did not convert, and so are not in the record."""
 
 
 class Wrapper:
@@ -103,7 +94,7 @@ class Wrapper:
         """Run the rules on the pages, whether they fit or not, and judge each field by what comes out."""
         from unweave.wrapper.health import Monitor
 
-        monitor = Monitor(self)
+        monitor = Monitor(self.fields)
         for page in each_page(pages):
             monitor.add(self.skim(page, force=True))
         return monitor.report()
@@ -112,7 +103,7 @@ class Wrapper:
         """The same rules, taking what they give on these pages for what healthy values look like."""
         from unweave.wrapper.health import Monitor
 
-        monitor = Monitor(self, thorough=True)
+        monitor = Monitor(self.fields, thorough=True)
         for page in each_page(pages):
             monitor.add(self.skim(page))
         return Wrapper(monitor.profiled_fields(), self.templates, self.about)

@@ -8,13 +8,13 @@ from msgspec.structs import replace
 
 from unweave.errors import LearningError
 from unweave.labels import FieldPath, Learned, Lesson
-from unweave.learners.delimiters.judging import Sheet
+from unweave.learners.delimiters.judging import LabelledSource
 from unweave.learners.delimiters.placing import Orders, Placement, placements
-from unweave.learners.delimiters.search import Attempt, Budget, Search
+from unweave.learners.delimiters.search import Attempt, Budget, DelimiterSearch
 from unweave.learners.delimiters.spots import Source
 from unweave.learners.delimiters.strings import holds_number
 from unweave.page.page import Page
-from unweave.wrapper.delimiters import Cell, Repeat, Value
+from unweave.wrapper.delimiters import Cell, Delimited, Repeat
 from unweave.wrapper.field import Field
 
 _FEW_UNLABELLED = 0.2
@@ -24,7 +24,7 @@ _MANY_ROWS = 10
 class _Result(NamedTuple):
     attempt: Attempt
     placement: Placement
-    search: Search
+    search: DelimiterSearch
 
     @property
     def rank(self) -> tuple[int, int, tuple[int, int]]:
@@ -36,7 +36,9 @@ def learn_field(field: Field, lessons: Sequence[Lesson], pages: Sequence[Page]) 
     best, stuck = None, None
     budget = Budget(sum(len(lesson.labels) for lesson in lessons))
     for placement in placements(field, lessons):
-        search = Search(list(_sheets(field, lessons, placement)), placement.orders, (field.name,), field.many, budget)
+        search = DelimiterSearch(
+            list(_sheets(field, lessons, placement)), placement.orders, (field.name,), field.many, budget
+        )
         attempt = _best_attempt(search) if search.values else None
         stuck = stuck or search.level.stuck
         if attempt and (best is None or _Result(attempt, placement, search).rank < best.rank):
@@ -51,15 +53,15 @@ def learn_field(field: Field, lessons: Sequence[Lesson], pages: Sequence[Page]) 
     return _learned(field, lessons, best)
 
 
-def _sheets(field: Field, lessons: Sequence[Lesson], placement: Placement) -> Iterator[Sheet]:
+def _sheets(field: Field, lessons: Sequence[Lesson], placement: Placement) -> Iterator[LabelledSource]:
     for lesson, rows in zip(lessons, placement.pages):
         source = lesson.page.view(Source)
         rejected = (source.spot_of(label.mention) for path, _ in field.leaves() for label in lesson.rejected(path))
         if rows or ((field.name,), ()) in lesson.absent:
-            yield Sheet(source, rows, lesson.complete, list(filter(None, rejected)))
+            yield LabelledSource(source, rows, lesson.complete, list(filter(None, rejected)))
 
 
-def _best_attempt(search: Search) -> Attempt | None:
+def _best_attempt(search: DelimiterSearch) -> Attempt | None:
     """If several pages are labelled all but a row or two, and a rule gives exactly the labels, that rule is meant."""
     attempt = search.best(everything=False)
     labelled = [len(sheet.rows) for sheet in search.sheets if sheet.rows]
@@ -87,7 +89,7 @@ def _learned(field: Field, lessons: Sequence[Lesson], best: _Result) -> Learned:
 def _fits_by_chance(attempt: Attempt) -> bool:
     """Among so many strings, some fence off a few values by luck. Those are words and numbers, not markup."""
     rule = attempt.rule
-    bare_spaces = any(isinstance(part, Value) and part.right == " " for part in rule.body.parts)
+    bare_spaces = any(isinstance(part, Delimited) and part.right == " " for part in rule.body.parts)
     return attempt.guesswork + bare_spaces + holds_number(rule.head + rule.tail) > 1 + (attempt.found >= _MANY_ROWS)
 
 
@@ -104,7 +106,7 @@ def _relative_links(lessons: Sequence[Lesson], field: Field) -> dict[FieldPath, 
 def _resolving(repeat: Repeat, orders: Orders, path: FieldPath, links: set[FieldPath]) -> Repeat:
     parts = [
         replace(part, absolute=((*path, name) if name else path) in links)
-        if isinstance(part, Value)
+        if isinstance(part, Delimited)
         else _resolving(part, orders, (*path, name), links)
         for name, part in zip(orders[path], repeat.parts)
     ]

@@ -9,8 +9,8 @@ from msgspec.structs import replace
 from unweave.labels import FieldPath
 from unweave.learners.delimiters import strings
 from unweave.learners.delimiters.placing import Orders, Placed
-from unweave.learners.delimiters.spots import Spot
-from unweave.wrapper.delimiters import COLUMN_GAP, Repeat, Value, past, skip_padding
+from unweave.learners.delimiters.spots import SourceSpan
+from unweave.wrapper.delimiters import COLUMN_GAP, Delimited, Repeat, past, skip_padding
 
 Case = TypeVar("Case")
 
@@ -29,7 +29,7 @@ class Gap(NamedTuple):
     """The scan is at `cursor`, and must next read `spot`."""
 
     cursor: int
-    spot: Spot
+    spot: SourceSpan
 
 
 def fewest_failures(
@@ -48,7 +48,7 @@ def fewest_failures(
     return best
 
 
-def _right_at(right: str, spot: Spot) -> int:
+def _right_at(right: str, spot: SourceSpan) -> int:
     return spot.source.text.find(right, spot.start, next(reversed(spot.after)) + len(right))
 
 
@@ -60,7 +60,7 @@ def _reads(left: str, right: str, gap: Gap) -> bool:
     return text.find(right, skip_padding(text, at + len(left)), spot.end) < 0
 
 
-def _lead_at(left: str, spot: Spot) -> int:
+def _lead_at(left: str, spot: SourceSpan) -> int:
     """Where a left delimiter starts, if it stands right before the spot."""
     text = spot.source.text
     return next((at - len(left) for at in spot.before if text.endswith(left, 0, at)), -1)
@@ -80,7 +80,7 @@ class Level:
             if (*path, name) in orders
         }
         self.spots = {
-            name: [cell for row in self.rows if isinstance(cell := row.cells.get(name), Spot)]
+            name: [cell for row in self.rows if isinstance(cell := row.cells.get(name), SourceSpan)]
             for name in self.names
             if name not in self.inner
         }
@@ -91,7 +91,7 @@ class Level:
             for name, spots in self.spots.items()
             if spots
         }
-        self._later: list[list[Value | Repeat]] | None = None
+        self._later: list[list[Delimited | Repeat]] | None = None
         self.stuck = next((name for name in self.spots if not self.rights.get(name)), None)
         """A column that no delimiters can read."""
 
@@ -116,15 +116,15 @@ class Level:
     def _optional(self, name: str) -> bool:
         return any(name in row.absent for row in self.rows)
 
-    def _value(self, name: str, left: str, via: tuple[str, ...] = ()) -> Value:
+    def _value(self, name: str, left: str, via: tuple[str, ...] = ()) -> Delimited:
         raw = 2 * sum(spot.raw for spot in self.spots[name]) >= len(self.spots[name])
-        return Value(left, self.rights[name], via, self._optional(name), raw)
+        return Delimited(left, self.rights[name], via, self._optional(name), raw)
 
-    def _leads(self, spots: list[Spot]) -> list[str]:
+    def _leads(self, spots: list[SourceSpan]) -> list[str]:
         """The best of each length in tags: longer ones refuse more false rows, shorter ones miss fewer true ones."""
         candidates, right = strings.lefts(spots, leading=True), self.rights[self.names[0]]
 
-        def leads(left: str, spot: Spot) -> bool:
+        def leads(left: str, spot: SourceSpan) -> bool:
             return _reads(left, right, Gap(_lead_at(left, spot), spot))
 
         best: dict[tuple[int, bool, bool], str] = {}
@@ -134,21 +134,23 @@ class Level:
                 best[kind] = left
         return list(best.values()) or list(filter(None, [fewest_failures(candidates, spots, leads)]))
 
-    def _later_parts(self) -> list[list[Value | Repeat]]:
+    def _later_parts(self) -> list[list[Delimited | Repeat]]:
         if self._later is None:
             choices = [self._parts(number, None) for number in range(1, len(self.names))]
             self.stuck = next((name for name, parts in zip(self.names[1:], choices) if not parts), self.stuck)
             self._later = [list(parts) for parts in islice(product(*choices), _INNER)]
         return self._later
 
-    def _parts(self, number: int, opened: list[int] | None) -> list[Value | Repeat]:
+    def _parts(self, number: int, opened: list[int] | None) -> list[Delimited | Repeat]:
         name = self.names[number]
         if name in self.inner:
             level = self.inner[name]
             bodies = [*islice(level.plain(), _INNER // 2), *islice(level.bracketed(), _INNER // 2)]
             return [replace(body, optional=True) for body in bodies]
         cursors = opened or [self._cursor(row, number) for row in self.rows]
-        gaps = [Gap(at, spot) for row, at in zip(self.rows, cursors) if isinstance(spot := row.cells.get(name), Spot)]
+        gaps = [
+            Gap(at, spot) for row, at in zip(self.rows, cursors) if isinstance(spot := row.cells.get(name), SourceSpan)
+        ]
         value = self._between(name, gaps)
         return [value] if value else []
 
@@ -156,11 +158,11 @@ class Level:
         """Where the scan is before a column. Unknown after a gap: an empty cell is scanned, and a missing one not."""
         name = self.names[number - 1]
         cell = row.cells.get(name)
-        if isinstance(cell, Spot):
+        if isinstance(cell, SourceSpan):
             return max(_right_at(self.rights[name], cell), cell.end)
         return cell[-1].last.end if cell else _UNKNOWN
 
-    def _between(self, name: str, gaps: list[Gap]) -> Value | None:
+    def _between(self, name: str, gaps: list[Gap]) -> Delimited | None:
         candidates, right = strings.lefts(self.spots[name]), self.rights[name]
         lacking = list(self._lacking(name))
 

@@ -6,34 +6,34 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from unweave.labels import FieldPath
-from unweave.learners.delimiters.likeness import Likeness, extent
+from unweave.learners.delimiters.likeness import SourceLikeness, extent
 from unweave.learners.delimiters.placing import Orders, Placed
-from unweave.learners.delimiters.spots import Source, Spot
-from unweave.wrapper.delimiters import Repeat, Row, read
+from unweave.learners.delimiters.spots import Source, SourceSpan
+from unweave.wrapper.delimiters import Repeat, ScannedRow, read
 
 _ODD_ROWS_IN_A_LIST = 2
 
 
 @dataclass
-class Sheet:
+class LabelledSource:
     """What the examples say about one page."""
 
     source: Source
     rows: list[Placed]
     complete: set[FieldPath]
-    rejected: list[Spot]
+    rejected: list[SourceSpan]
 
 
-class Run(NamedTuple):
+class FoundRows(NamedTuple):
     """The rows that a rule finds in one place, and the labelled ones there. With none labelled, there must be none."""
 
-    sheet: Sheet
-    found: list[Row]
+    sheet: LabelledSource
+    found: list[ScannedRow]
     labelled: list[Placed]
 
 
 @dataclass
-class Score:
+class Misses:
     missed: int = 0
     """Labelled values that are not reproduced."""
     strays: int = 0
@@ -42,7 +42,7 @@ class Score:
     """Rows among the true ones that are not like them."""
     alike: int = 0
     """Unlabelled rows of the labelled kind."""
-    true_rows: list[list[Row]] = field(default_factory=list)
+    true_rows: list[list[ScannedRow]] = field(default_factory=list)
     """For each page."""
 
     @property
@@ -51,12 +51,12 @@ class Score:
 
 
 def count_values(rows: Sequence[Placed]) -> int:
-    return sum(1 if isinstance(cell, Spot) else count_values(cell) for row in rows for cell in row.cells.values())
+    return sum(1 if isinstance(cell, SourceSpan) else count_values(cell) for row in rows for cell in row.cells.values())
 
 
-def judge(repeat: Repeat, runs: Sequence[Run], orders: Orders, path: FieldPath, everything: bool) -> Score:
+def judge(repeat: Repeat, runs: Sequence[FoundRows], orders: Orders, path: FieldPath, everything: bool) -> Misses:
     """With `everything`, the labels are taken to be all the rows there are."""
-    score = Score()
+    score = Misses()
     pairs = [_paired(run, score) for run in runs]
     _judge_cells(repeat, runs, pairs, orders, path, everything, score)
     likeness = None
@@ -64,7 +64,9 @@ def judge(repeat: Repeat, runs: Sequence[Run], orders: Orders, path: FieldPath, 
         first, last = (min(paired), max(paired)) if paired else (0, -1)
         odd = last + 1 - first - len(paired)
         if paired and len(paired) < len(run.found) and not (everything or path in run.sheet.complete):
-            likeness = likeness or Likeness(repeat, [(r.sheet.source, r.found, set(p)) for r, p in zip(runs, pairs)])
+            likeness = likeness or SourceLikeness(
+                repeat, [(r.sheet.source, r.found, set(p)) for r, p in zip(runs, pairs)]
+            )
             first, last, odd = _true_range(likeness, run, set(paired))
             score.alike += last + 1 - first - len(paired) - odd
         true_rows = run.found[first : last + 1]
@@ -74,7 +76,7 @@ def judge(repeat: Repeat, runs: Sequence[Run], orders: Orders, path: FieldPath, 
     return score
 
 
-def _paired(run: Run, score: Score) -> dict[int, Placed]:
+def _paired(run: FoundRows, score: Misses) -> dict[int, Placed]:
     """Each labelled row under the number of the found row that covers its first value."""
     starts = [extent(row)[0] for row in run.found]
     paired = {}
@@ -89,12 +91,12 @@ def _paired(run: Run, score: Score) -> dict[int, Placed]:
 
 def _judge_cells(
     repeat: Repeat,
-    runs: Sequence[Run],
+    runs: Sequence[FoundRows],
     pairs: list[dict[int, Placed]],
     orders: Orders,
     path: FieldPath,
     everything: bool,
-    score: Score,
+    score: Misses,
 ) -> None:
     for number, (name, part) in enumerate(zip(orders[path], repeat.parts)):
         cells = [
@@ -104,7 +106,7 @@ def _judge_cells(
             if name in row.cells or name in row.absent
         ]
         if isinstance(part, Repeat):
-            inner_runs = [Run(sheet, _rows(found), _rows(wanted)) for sheet, found, wanted in cells]
+            inner_runs = [FoundRows(sheet, _rows(found), _rows(wanted)) for sheet, found, wanted in cells]
             inner = judge(part, inner_runs, orders, (*path, name), everything)
             score.missed += inner.missed
             score.alike += inner.alike
@@ -121,22 +123,22 @@ def _rows(cell: object) -> list:  # type: ignore[type-arg]
     return cell if isinstance(cell, list) else []
 
 
-def _gives(sheet: Sheet, found: object, wanted: object) -> bool:
+def _gives(sheet: LabelledSource, found: object, wanted: object) -> bool:
     if not isinstance(found, tuple):
         return wanted is None
-    if isinstance(wanted, Spot):
+    if isinstance(wanted, SourceSpan):
         return found[0] in wanted.before and found[1] in wanted.after
     return not read(sheet.source.text[found[0] : found[1]], raw=False)
 
 
-def _rejected(spots: list[Spot], rows: list[Row]) -> int:
+def _rejected(spots: list[SourceSpan], rows: list[ScannedRow]) -> int:
     if not spots:
         return 0
     spans = [part for row in rows for part in row.parts if isinstance(part, tuple)]
     return sum(any(start in spot.before and end in spot.after for start, end in spans) for spot in spots)
 
 
-def _true_range(likeness: Likeness, run: Run, labelled: set[int]) -> tuple[int, int, int]:
+def _true_range(likeness: SourceLikeness, run: FoundRows, labelled: set[int]) -> tuple[int, int, int]:
     """The first and last of the rows that are labelled or go on from them, and how many odd ones stand between."""
     source, rows, rejected = run.sheet.source, run.found, run.sheet.rejected
     alike = [

@@ -8,7 +8,7 @@ from rapidfuzz.distance import Indel
 from unweave.learners.delimiters.spots import Source
 from unweave.sampling import spread
 from unweave.values.recognizers import TEXT, kind_of
-from unweave.wrapper.delimiters import Repeat, Row, Value, read
+from unweave.wrapper.delimiters import Delimited, Repeat, ScannedRow, read
 
 Skeleton = tuple[str, ...]
 
@@ -35,22 +35,22 @@ def skeleton(source: Source, start: int, end: int) -> Skeleton:
     )
 
 
-def extent(row: Row) -> tuple[int, int]:
+def extent(row: ScannedRow) -> tuple[int, int]:
     """From the start of a row's first value to the end of its last."""
     spans = list(_spans(row))
     return spans[0][0], spans[-1][1]
 
 
-def _spans(row: Row) -> Iterator[tuple[int, int]]:
+def _spans(row: ScannedRow) -> Iterator[tuple[int, int]]:
     for part in filter(None, row.parts):
         yield part if isinstance(part, tuple) else (extent(part[0])[0], extent(part[-1])[1])
 
 
-def _frame(source: Source, row: Row) -> Skeleton:
+def _frame(source: Source, row: ScannedRow) -> Skeleton:
     return tuple(name for one, other in pairwise(_spans(row)) for name in skeleton(source, one[1], other[0]))
 
 
-def _gap(source: Source, row: Row, following: Row) -> Skeleton:
+def _gap(source: Source, row: ScannedRow, following: ScannedRow) -> Skeleton:
     return skeleton(source, extent(row)[1], extent(following)[0])
 
 
@@ -58,10 +58,10 @@ def _near(one: Skeleton, known: Sequence[Skeleton]) -> bool:
     return one in known or any(Indel.normalized_similarity(one, other) >= _ALIKE for other in known)
 
 
-class Likeness:
+class SourceLikeness:
     """What the labelled rows of one table look like. `runs` give the rows found together, and which are labelled."""
 
-    def __init__(self, repeat: Repeat, runs: Sequence[tuple[Source, list[Row], set[int]]]) -> None:
+    def __init__(self, repeat: Repeat, runs: Sequence[tuple[Source, list[ScannedRow], set[int]]]) -> None:
         self.repeat = repeat
         labelled = [(source, rows[number]) for source, rows, numbers in runs for number in sorted(numbers)]
         labelled = spread(labelled, _MOST_KNOWN)
@@ -77,7 +77,7 @@ class Likeness:
                 self.longest[number] = max(self.longest[number], length)
 
     @staticmethod
-    def _gaps(runs: Sequence[tuple[Source, list[Row], set[int]]]) -> list[Skeleton]:
+    def _gaps(runs: Sequence[tuple[Source, list[ScannedRow], set[int]]]) -> list[Skeleton]:
         """What stands between labelled neighbours; if there are none, the least that stands beside a labelled row."""
         between, beside = set[Skeleton](), set[Skeleton]()
         for source, rows, numbers in runs:
@@ -87,14 +87,14 @@ class Likeness:
                     (between if {number, number + 1} <= numbers else beside).add(gap)
         return sorted(between)[:_MOST_KNOWN] or sorted(beside, key=lambda gap: (len(gap), gap))[:1]
 
-    def _values(self, source: Source, row: Row) -> Iterator[tuple[int, str, frozenset[str], int]]:
+    def _values(self, source: Source, row: ScannedRow) -> Iterator[tuple[int, str, frozenset[str], int]]:
         for number, (part, span) in enumerate(zip(self.repeat.parts, row.parts)):
-            if isinstance(part, Value) and isinstance(span, tuple):
+            if isinstance(part, Delimited) and isinstance(span, tuple):
                 text = read(source.text[span[0] : min(span[1], span[0] + 500)], part.raw)
                 kind = "numeric" if kind_of(text) not in (TEXT, "url", "email") else TEXT
                 yield number, kind if text else "", _BLOCKS.intersection(skeleton(source, *span)), span[1] - span[0]
 
-    def alike(self, source: Source, row: Row) -> bool:
+    def alike(self, source: Source, row: ScannedRow) -> bool:
         odd_kinds = 0
         for number, kind, tags, length in self._values(source, row):
             if tags - self.inside[number] or length > 20 * self.longest[number] + 300:
@@ -103,7 +103,7 @@ class Likeness:
         numeric = sum(kinds == {"numeric"} for kinds in self.kinds)
         return not (odd_kinds and odd_kinds == numeric) and _near(_frame(source, row), self.frames)
 
-    def adjoin(self, source: Source, row: Row, following: Row) -> bool:
+    def adjoin(self, source: Source, row: ScannedRow, following: ScannedRow) -> bool:
         """Whether two rows stand in one list, with no heading, rule or element's end between them that others lack."""
         gap = _gap(source, row, following)
         seen = {name for known in self.gaps for name in known}

@@ -4,12 +4,12 @@ from collections.abc import Iterator, Sequence
 from itertools import islice, pairwise
 
 from unweave.learners.delimiters import strings
-from unweave.wrapper.delimiters import Repeat, Row
+from unweave.wrapper.delimiters import Repeat, ScannedRow
 
 _REACH = 2500
 _PER_CHARACTER = 1 / 400  # the nearer the rows, the less can come between on another page
 
-Listing = tuple[str, list[Row]]
+Listing = tuple[str, list[ScannedRow]]
 """A page's text and its true rows."""
 
 

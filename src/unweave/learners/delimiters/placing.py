@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from itertools import combinations
 
 from unweave.labels import FieldPath, Lesson, RowPath
-from unweave.learners.delimiters.spots import Source, Spot
+from unweave.learners.delimiters.spots import Source, SourceSpan
 from unweave.wrapper.field import Field
 
 _PLACEMENTS = 8
@@ -22,19 +22,19 @@ Costs = dict[FieldPath, dict[Hashable, float]]
 
 
 @dataclass
-class Draft:
+class UnplacedRow:
     """A labelled row before it is placed. The items of a list, and a single value, are rows of the one column ""."""
 
-    values: dict[str, list[Spot]] = field(default_factory=dict)
-    tables: "dict[str, list[Draft]]" = field(default_factory=dict)
+    values: dict[str, list[SourceSpan]] = field(default_factory=dict)
+    tables: "dict[str, list[UnplacedRow]]" = field(default_factory=dict)
     absent: set[str] = field(default_factory=set)
 
-    def rivals(self, name: str) -> list[Spot]:
+    def rivals(self, name: str) -> list[SourceSpan]:
         """The spots that say best where a column stands."""
         return self.values[name] if name in self.values else self.tables[name][0].anchor
 
     @property
-    def anchor(self) -> list[Spot]:
+    def anchor(self) -> list[SourceSpan]:
         return min(map(self.rivals, [*self.values, *self.tables]), key=len)
 
 
@@ -42,18 +42,18 @@ class Draft:
 class Placed:
     """A labelled row, with its columns in source order."""
 
-    cells: "dict[str, Spot | list[Placed]]"
+    cells: "dict[str, SourceSpan | list[Placed]]"
     absent: set[str]
 
     @property
-    def first(self) -> Spot:
+    def first(self) -> SourceSpan:
         cell = next(iter(self.cells.values()))
-        return cell if isinstance(cell, Spot) else cell[0].first
+        return cell if isinstance(cell, SourceSpan) else cell[0].first
 
     @property
-    def last(self) -> Spot:
+    def last(self) -> SourceSpan:
         cell = next(reversed(self.cells.values()))
-        return cell if isinstance(cell, Spot) else cell[-1].last
+        return cell if isinstance(cell, SourceSpan) else cell[-1].last
 
 
 @dataclass
@@ -84,18 +84,18 @@ def _rank(placement: Placement) -> tuple[int, float]:
     return placement.unplaced, placement.cost
 
 
-def _spots(row: Placed) -> Iterator[Spot]:
+def _spots(row: Placed) -> Iterator[SourceSpan]:
     for cell in row.cells.values():
-        yield from [cell] if isinstance(cell, Spot) else (spot for inner in cell for spot in _spots(inner))
+        yield from [cell] if isinstance(cell, SourceSpan) else (spot for inner in cell for spot in _spots(inner))
 
 
-def _drafts(lesson: Lesson, table: Field, path: FieldPath, row: RowPath) -> list[Draft]:
+def _drafts(lesson: Lesson, table: Field, path: FieldPath, row: RowPath) -> list[UnplacedRow]:
     source = lesson.page.view(Source)
     if not table.columns:
-        return [Draft({"": spots}) for spots in map(source.spots, lesson.facts(path, row)) if spots]
+        return [UnplacedRow({"": spots}) for spots in map(source.spots, lesson.facts(path, row)) if spots]
     drafts = []
     for inner in lesson.rows(path, row):
-        draft = Draft()
+        draft = UnplacedRow()
         for column in table.columns:
             found = _drafts(lesson, column, (*path, column.name), inner)
             if ((*path, column.name), inner) in lesson.absent:
@@ -108,7 +108,7 @@ def _drafts(lesson: Lesson, table: Field, path: FieldPath, row: RowPath) -> list
     return drafts
 
 
-def _orders(table: Field, rows: list[Draft]) -> Iterator[Orders]:
+def _orders(table: Field, rows: list[UnplacedRow]) -> Iterator[Orders]:
     """The order that nearness suggests, the examples' own, and the first with a doubtful column at either end."""
     path = (table.name,)
     voted = _voted(table, path, rows)
@@ -122,7 +122,7 @@ def _orders(table: Field, rows: list[Draft]) -> Iterator[Orders]:
         yield _voted(table, path, [])
 
 
-def _voted(table: Field, path: FieldPath, rows: list[Draft]) -> Orders:
+def _voted(table: Field, path: FieldPath, rows: list[UnplacedRow]) -> Orders:
     rows, precedes = rows[:_VOTING_ROWS], Counter[tuple[str, str]]()
     for row in rows:
         anchor = min(row.anchor, key=lambda spot: spot.setting[0]).start
@@ -139,24 +139,24 @@ def _voted(table: Field, path: FieldPath, rows: list[Draft]) -> Orders:
     return orders
 
 
-def _nearest(spots: list[Spot], offset: int) -> int:
+def _nearest(spots: list[SourceSpan], offset: int) -> int:
     at = bisect_left(spots, offset, key=_start)
     near = spots[max(0, at - 3) : at + 3]
     return min(near, key=lambda spot: abs(spot.start - offset) + 200 * spot.setting[0]).start
 
 
-def _start(spot: Spot) -> int:
+def _start(spot: SourceSpan) -> int:
     return spot.start
 
 
-def _facts(rows: list[Draft], path: FieldPath) -> Iterator[tuple[FieldPath, list[Spot]]]:
+def _facts(rows: list[UnplacedRow], path: FieldPath) -> Iterator[tuple[FieldPath, list[SourceSpan]]]:
     for row in rows:
         yield from (((*path, name), spots) for name, spots in row.values.items())
         for name, inner in row.tables.items():
             yield from _facts(inner, (*path, name))
 
 
-def _setting_costs(rows: list[Draft], path: FieldPath) -> Iterator[Costs]:
+def _setting_costs(rows: list[UnplacedRow], path: FieldPath) -> Iterator[Costs]:
     """A column's values should stand in the setting that most of them can. Later rounds favour its close rivals."""
     counts: dict[FieldPath, Counter[tuple[int, Hashable]]] = defaultdict(Counter)
     settings: dict[int, list[tuple[int, Hashable]]] = {}
@@ -179,13 +179,13 @@ def _setting_costs(rows: list[Draft], path: FieldPath) -> Iterator[Costs]:
 
 @dataclass
 class _Step:
-    spots: list[Spot]
+    spots: list[SourceSpan]
     costs: dict[Hashable, float]
     weight: float
     """What each character since the value before it costs."""
 
 
-def _steps(rows: list[Draft], orders: Orders, costs: Costs, path: FieldPath) -> Iterator[_Step]:
+def _steps(rows: list[UnplacedRow], orders: Orders, costs: Costs, path: FieldPath) -> Iterator[_Step]:
     for row in rows:
         steps = []
         for name in orders[path]:
@@ -197,8 +197,8 @@ def _steps(rows: list[Draft], orders: Orders, costs: Costs, path: FieldPath) -> 
         yield from steps
 
 
-def _placed(rows: list[Draft], orders: Orders, path: FieldPath, spots: Iterator[Spot]) -> list[Placed]:
-    def cell(row: Draft, name: str) -> Spot | list[Placed]:
+def _placed(rows: list[UnplacedRow], orders: Orders, path: FieldPath, spots: Iterator[SourceSpan]) -> list[Placed]:
+    def cell(row: UnplacedRow, name: str) -> SourceSpan | list[Placed]:
         return next(spots) if name in row.values else _placed(row.tables[name], orders, (*path, name), spots)
 
     return [
@@ -207,7 +207,7 @@ def _placed(rows: list[Draft], orders: Orders, path: FieldPath, spots: Iterator[
     ]
 
 
-def _place(drafts: list[list[Draft]], orders: Orders, costs: Costs, path: FieldPath) -> Placement:
+def _place(drafts: list[list[UnplacedRow]], orders: Orders, costs: Costs, path: FieldPath) -> Placement:
     placement = Placement(orders, [], 0, 0.0)
     for rows in drafts:
         together = [(rows, cheapest_path(list(_steps(rows, orders, costs, path))))] if rows else []
@@ -223,7 +223,7 @@ def _place(drafts: list[list[Draft]], orders: Orders, costs: Costs, path: FieldP
     return placement
 
 
-def cheapest_path(steps: list[_Step]) -> tuple[float, list[Spot]] | None:
+def cheapest_path(steps: list[_Step]) -> tuple[float, list[SourceSpan]] | None:
     """One spot for each step, each after the one before, at the least cost (Viterbi)."""
     columns = _feasible([step.spots for step in steps])
     if columns is None:
@@ -248,7 +248,7 @@ def cheapest_path(steps: list[_Step]) -> tuple[float, list[Spot]] | None:
     return min(totals), [spots[number] for spots, number in zip(columns, reversed(numbers))]
 
 
-def _feasible(rivals: list[list[Spot]]) -> list[list[Spot]] | None:
+def _feasible(rivals: list[list[SourceSpan]]) -> list[list[SourceSpan]] | None:
     """Each step's spots from the earliest that it can take to the latest."""
     firsts, cursor = [], 0
     for spots in rivals:

@@ -8,11 +8,11 @@ from msgspec.structs import replace
 
 from unweave.labels import FieldPath
 from unweave.learners.delimiters.bodies import Level
-from unweave.learners.delimiters.judging import Run, Score, Sheet, count_values, judge
+from unweave.learners.delimiters.judging import FoundRows, LabelledSource, Misses, count_values, judge
 from unweave.learners.delimiters.margins import Listing, heads, last_starts, tails
 from unweave.learners.delimiters.placing import Orders
 from unweave.learners.delimiters.strings import may_be_data
-from unweave.wrapper.delimiters import Delimiters, Repeat, Row, Value
+from unweave.wrapper.delimiters import Delimited, Delimiters, Repeat, ScannedRow
 
 BODIES = 48
 """Tried in each class."""
@@ -25,7 +25,7 @@ _MARGINS = 2
 @dataclass
 class Attempt:
     rule: Delimiters
-    score: Score
+    score: Misses
 
     @property
     def rank(self) -> tuple[int, int]:
@@ -52,8 +52,8 @@ class Budget:
 
 
 @dataclass
-class Search:
-    sheets: list[Sheet]
+class DelimiterSearch:
+    sheets: list[LabelledSource]
     orders: Orders
     path: FieldPath
     many: bool
@@ -76,7 +76,7 @@ class Search:
     def _with_last_row_fenced(self, attempt: Attempt, everything: bool) -> Attempt:
         """No next row stops the last one from taking a value that it lacks from further down. A tail does."""
         rule = attempt.rule
-        starts = [part.start for part in rule.body.parts if isinstance(part, Value) and part.optional]
+        starts = [part.start for part in rule.body.parts if isinstance(part, Delimited) and part.optional]
         pages = [(sheet.source.text, rows) for sheet, rows in zip(self.sheets, attempt.score.true_rows)]
         if rule.tail or not any(rows and text.find(one, rows[-1].end) >= 0 for text, rows in pages for one in starts):
             return attempt
@@ -102,10 +102,10 @@ class Search:
         found = [
             self._scan(rule, sheet, cursor) for sheet, cursor in zip(self.sheets, cursors or [0] * len(self.sheets))
         ]
-        runs = [Run(sheet, rows, sheet.rows) for sheet, rows in zip(self.sheets, found)]
+        runs = [FoundRows(sheet, rows, sheet.rows) for sheet, rows in zip(self.sheets, found)]
         return Attempt(rule, judge(rule.body, runs, self.orders, self.path, everything))
 
-    def _scan(self, rule: Delimiters, sheet: Sheet, cursor: int) -> list[Row]:
+    def _scan(self, rule: Delimiters, sheet: LabelledSource, cursor: int) -> list[ScannedRow]:
         rows = list(islice(rule.scan(sheet.source.text, cursor), None if self.many else 1))
         self.budget.left -= len(rows) + len(sheet.source.text) // 2000
         return rows
@@ -132,7 +132,7 @@ class Search:
                 if not attempt.score.faults:
                     return
 
-    def _entry(self, rule: Delimiters, sheet: Sheet) -> int:
+    def _entry(self, rule: Delimiters, sheet: LabelledSource) -> int:
         """Where to start so that the scan is in step at the first labelled row: false starts may put it out."""
         if not sheet.rows:
             return len(sheet.source.text)

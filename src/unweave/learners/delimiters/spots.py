@@ -32,9 +32,9 @@ class Source:
         self.tags = [(start + 1, end + 1) for start, end in self.index.tags]
         self.tag_starting_at = {start: end for start, end in self.tags if _TRUE_TAG.match(self.text, start)}
         self.tag_ending_at = {end: start for start, end in self.tag_starting_at.items()}
-        self._spots: dict[tuple[tuple[str, ...], bool], list[Spot]] = {}
+        self._spots: dict[tuple[tuple[str, ...], bool], list[SourceSpan]] = {}
 
-    def spots(self, labels: Sequence[Label]) -> "list[Spot]":
+    def spots(self, labels: Sequence[Label]) -> "list[SourceSpan]":
         """Where a fact may stand, in order. Facts of the same text share one list."""
         for label in labels:
             if label.picked and (spot := self.spot_of(label.mention)):
@@ -56,7 +56,7 @@ class Source:
                 return attribute_of(mention.element, mention.attribute)
         return mention.text
 
-    def spot_of(self, mention: Mention) -> "Spot | None":
+    def spot_of(self, mention: Mention) -> "SourceSpan | None":
         """The spot of one particular mention. The tree has no offsets, so it is found by its rank among its like."""
         if mention.in_source and mention.span:
             start, end = mention.span
@@ -75,8 +75,8 @@ class Source:
         place = finder.outline.place(mention)
         return spots[places.index(place)] if len(spots) == len(places) and place in places else None
 
-    def _spot(self, occurrence: Occurrence) -> "Spot":
-        return Spot(self, occurrence.start + 1, occurrence.end + 1, occurrence.raw)
+    def _spot(self, occurrence: Occurrence) -> "SourceSpan":
+        return SourceSpan(self, occurrence.start + 1, occurrence.end + 1, occurrence.raw)
 
     def tag_name(self, number: int) -> str:
         """A tag's name with its first class, such as `td.price` or `/td`."""
@@ -88,7 +88,7 @@ class Source:
 
 
 @dataclass(eq=False)
-class Spot:
+class SourceSpan:
     source: Source
     start: int
     end: int

@@ -7,7 +7,7 @@ only by chance.
 import re
 from collections.abc import Iterator, Sequence
 
-from unweave.learners.delimiters.spots import Spot
+from unweave.learners.delimiters.spots import SourceSpan
 from unweave.page.captions.wording import COLONS
 
 _TOKEN = re.compile(r"<[/!]?[A-Za-z][A-Za-z\d]*|&#?\w{1,10};|[^\W_]+|.", re.DOTALL)
@@ -30,7 +30,7 @@ def _boundaries(text: str, start: int, end: int) -> list[int]:
     return [token.end() for token in _TOKEN.finditer(text, max(0, start), end)]
 
 
-def _samples(spots: Sequence[Spot]) -> list[Spot]:
+def _samples(spots: Sequence[SourceSpan]) -> list[SourceSpan]:
     return list(dict.fromkeys(spots[(len(spots) - 1) * step // (_SAMPLES - 1)] for step in range(_SAMPLES)))
 
 
@@ -61,7 +61,7 @@ def _ranked(costs: Iterator[tuple[float, str]]) -> list[str]:
     return list(dict.fromkeys(string for _, string in sorted(costs)))
 
 
-def rights(spots: Sequence[Spot]) -> list[str]:
+def rights(spots: Sequence[SourceSpan]) -> list[str]:
     def costs() -> Iterator[tuple[float, str]]:
         for spot in _samples(spots):
             text = spot.source.text
@@ -87,7 +87,7 @@ def _right_cost(string: str, raw: bool) -> float:
     return cost + (1.5 if len(string) > 1 and string.strip() else 2.5)
 
 
-def lefts(spots: Sequence[Spot], leading: bool = False) -> list[str]:
+def lefts(spots: Sequence[SourceSpan], leading: bool = False) -> list[str]:
     """A `leading` delimiter alone tells where rows start, so it should say more than one that follows a value."""
 
     def costs() -> Iterator[tuple[float, str]]:

@@ -1,74 +1,40 @@
 """The selector learner: the least fragile locator, reader and cut that reproduce the labels."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 
-from unweave.errors import LearningError
+from unweave.errors import LearningError as LearningError
+from unweave.errors import NoRule
 from unweave.labels import FieldPath, Learned, Lesson
-from unweave.learners.selector.names import Namer
-from unweave.learners.selector.rows import learn_rows
-from unweave.learners.selector.samples import Sample, Start, sample_of
-from unweave.learners.selector.search import Search
-from unweave.learners.selector.values import Choice, learn_values
-from unweave.page.dom import ancestors
+from unweave.learners.search.candidates.names import Namer
+from unweave.learners.search.fields import FieldSearch
+from unweave.learners.search.losses.exact import ExactLoss
+from unweave.learners.search.samples import Sample, Start
+from unweave.learners.search.samples import sample_of as sample_of
+from unweave.learners.search.tables import learn_rows
+from unweave.learners.search.values import Choice, ValueSearch
+from unweave.page.dom import ancestors as ancestors
 from unweave.page.page import Page
-from unweave.sampling import spread
+from unweave.sampling import spread as spread
 from unweave.values.text import fold
 from unweave.wrapper.field import Field, Rule
 
 _FRAGILE = 12.0
-_VALUES_STUDIED = 20
 _RIVALS = 8
 
 
 def learn_field(field: Field, lessons: Sequence[Lesson], pages: Sequence[Page]) -> Learned:
-    path = (field.name,)
-    labelled = {lesson.page.markup for lesson in lessons}
-    others = [(page, page.root) for page in pages if page.markup not in labelled]
-    samples = [sample for lesson in lessons if (sample := sample_of(lesson, lesson.page.root, path, ()))]
-    choice = _Learner(lessons, several_pages=len(lessons) + len(others) > 1).learn(field, path, samples, others)
+    search = FieldSearch(lessons, pages, _learn_values, learn_rows)
+    choice = search.learn(field)
     if not choice.rules:
-        raise LearningError(
-            f"The selector method finds no rule for {field.name}. Check its examples, or try another method."
-        )
-    doubts = [*_other_places(field, choice, others), *_seen_once(path, lessons)]
+        raise NoRule(f"The selector method finds no rule for {field.name}. Check its examples")
+    doubts = [*_other_places(field, choice, search.others), *_seen_once((field.name,), lessons)]
     return Learned(choice.rules, _rivals(choice), doubts, fragile=choice.cost > _FRAGILE)
 
 
-@dataclass
-class _Learner:
-    lessons: Sequence[Lesson]
-    several_pages: bool
-
-    @cached_property
-    def data(self) -> set[str]:
-        return {fold(text) for text in {label.mention.text for lesson in self.lessons for label in lesson.labels}}
-
-    def learn(self, field: Field, path: FieldPath, samples: Sequence[Sample], others: Sequence[Start]) -> Choice:
-        values = [wanted.labels[0].mention.text for sample in samples for wanted in sample.wanted]
-        values = spread(values, _VALUES_STUDIED)
-        namer = Namer(field.name, values, self.data, self.several_pages or len(samples) > 1)
-        rejected = (label.mention.element for lesson in self.lessons for label in lesson.rejected(path))
-        namer.rejected = [around for element in rejected if element for around in [element, *ancestors(element)][:3]]
-        if not field.columns:
-            return learn_values(Search(field, path, namer, others), samples)
-        return self._learn_rows(field, path, samples, others, namer)
-
-    def _learn_rows(
-        self, field: Field, path: FieldPath, samples: Sequence[Sample], others: Sequence[Start], namer: Namer
-    ) -> Choice:
-        """One layout for all the examples; failing that, one for those that it serves and another for the rest."""
-        filled = [sample for sample in samples if sample.lesson.rows(path, sample.row)]
-        if not filled:
-            return Choice()
-        choice = learn_rows(field, path, samples, others, namer, self.learn)
-        empty = [s for s in filled if not any(rule.matches(s.page, s.scope, field) for rule in choice.rules)]
-        if not choice.rules or not empty or len(empty) == len(filled):
-            return choice
-        first = self._learn_rows(field, path, [sample for sample in samples if sample not in empty], (), namer)
-        second = self._learn_rows(field, path, empty, (), namer)
-        return Choice(first.rules + second.rules, first.cost + second.cost, first.errors + second.errors)
+def _learn_values(
+    field: Field, path: FieldPath, samples: Sequence[Sample], others: Sequence[Start], namer: Namer
+) -> Choice:
+    return ValueSearch(ExactLoss(field, path, namer, others)).learn(samples)
 
 
 def _other_places(field: Field, choice: Choice, others: Sequence[Start]) -> Iterator[str]:

@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from unweave.features import RELATIONS
 from unweave.learners.yebra.part import PartRule, learn_part, predict
-from unweave.learners.yebra.splits import Floats, Integers, Table
-from unweave.learners.yebra.vectors import Binding, Column, Dataset
+from unweave.learners.yebra.splits import Floats, Integers, Vectors
+from unweave.learners.yebra.vectors import Binding, Dataset, FeatureColumn
 
 Flags = NDArray[np.bool_]
 
@@ -30,7 +30,7 @@ class Classifier:
     """A decision list, with what it was learned from and how it classifies the whole dataset."""
 
     rules: list[PartRule]
-    columns: list[Column]
+    columns: list[FeatureColumn]
     bindings: list[Binding]
     training: Flags
     taken: Flags
@@ -69,7 +69,7 @@ def balance(classes: Flags) -> Floats:
     return np.asarray(np.round(counts.max() / counts[classes.astype(np.intp)]), np.float64)
 
 
-def learn_rule(dataset: Dataset, columns: list[Column], bindings: list[Binding], training: Flags) -> Classifier:
+def learn_rule(dataset: Dataset, columns: list[FeatureColumn], bindings: list[Binding], training: Flags) -> Classifier:
     """Learn, add the misclassified nodes to the training set, and learn again, for as long as they get fewer."""
     columns = sorted(columns, key=lambda column: column.cost)  # of equal tests, PART takes the first
     classes, vectors = dataset.classes, _vectors(columns, dataset.classes)
@@ -77,7 +77,7 @@ def learn_rule(dataset: Dataset, columns: list[Column], bindings: list[Binding],
 
     def classifier(training: Flags) -> Classifier:
         # Class 0 is the positive one, so that of two equal leaves the rule describes what is wanted.
-        table = Table(vectors[training], sizes, (~classes[training]).astype(np.intp), 2)
+        table = Vectors(vectors[training], sizes, (~classes[training]).astype(np.intp), 2)
         rules = learn_part(table, balance(classes[training]), least=1, most_rules=MOST_RULES)
         splits = 2 * sum(len(rule.tests) + 1 for rule in rules)
         dataset.effort.left -= (
@@ -122,10 +122,10 @@ def gain(before: Flags, after: Flags, classes: Flags) -> float:
     return kept * (math.log2(kept / after.sum()) - math.log2(precision_before))
 
 
-def _tells_apart(column: Column, rule: Classifier, classes: Flags) -> bool:
+def _tells_apart(column: FeatureColumn, rule: Classifier, classes: Flags) -> bool:
     """A column that is the same for the positives and all the misclassified nodes cannot mend the rule."""
     return bool(np.ptp(column.values[classes | rule.misclassified]))
 
 
-def _vectors(columns: list[Column], classes: Flags) -> Floats:
+def _vectors(columns: list[FeatureColumn], classes: Flags) -> Floats:
     return np.column_stack([column.values for column in columns]) if columns else np.empty((len(classes), 0))

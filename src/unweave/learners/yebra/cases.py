@@ -6,20 +6,21 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from unweave.features import feature_named, nodes_among
-from unweave.learners.selector.likeness import Extras, Likeness
-from unweave.learners.selector.names import is_generated
-from unweave.learners.selector.samples import Sample, Start
+from unweave.learners.search.extras import Extras
+from unweave.learners.search.samples import Sample, Start
 from unweave.learners.yebra.fragility import STRICT_TYPES
 from unweave.learners.yebra.vectors import Case, value_of
 from unweave.page.captions.siblings import caption_of
-from unweave.page.captions.wording import caption_key, is_caption
+from unweave.page.captions.wording import is_caption
 from unweave.page.dom import Element, Scope, ancestors
-from unweave.page.mention import Mention
+from unweave.page.mention import JsonRow, Mention
+from unweave.page.names import is_generated
 from unweave.page.outline import Outline
 from unweave.page.page import Page
+from unweave.page.rows.likeness import Likeness
 from unweave.sampling import spread
 from unweave.values.recognizers import kind_of
-from unweave.values.text import fold
+from unweave.values.text import caption_key, fold
 from unweave.wrapper.select import Select
 
 MOST_POSITIVES = 40
@@ -55,7 +56,7 @@ class Marking:
     def readable(self, sample: Sample) -> dict[Scope, list[Mention]]:
         """The sample's nodes that give a value. The others need no classifying."""
         if sample not in self._readable:
-            self._readable[sample] = self.values_in(sample.page, sample.scope)
+            self._readable[sample] = self.values_in(sample.page, sample.tree_scope)
         return self._readable[sample]
 
     def values_in(self, page: Page, scope: Scope) -> dict[Scope, list[Mention]]:
@@ -130,19 +131,20 @@ def look_alikes(page: Page, given: list[Scope], others: Sequence[Scope], rows: b
     paths = {value_of(page, node, path) for node in given}
     close = [node for node in others if value_of(page, node, path) in paths]
     likeness, listed = page.view(Likeness), [Mention("", node) for node in spread(given, 20)]
-    return [node for node in close if likeness.extras(listed, [Mention("", node)], rows).alike]
+    return [node for node in close if likeness.alike_share(listed, [Mention("", node)], rows)]
 
 
 def presumed_cases(marking: Marking, rows: Sequence[Start]) -> list[Case]:
     """From unlabelled rows: where the markup alone singles out the cell in every labelled row, it does there too."""
     routes = set()
     for sample, positives in marking.positives.items():
-        counts = Counter(_route(node, sample.scope) for node in marking.readable(sample))
-        routes |= {_route(node, sample.scope) for node in positives}
+        counts = Counter(_route(node, sample.tree_scope) for node in marking.readable(sample))
+        routes |= {_route(node, sample.tree_scope) for node in positives}
         if any(counts[route] > len(positives) for route in routes):
             return []
     cases = []
     for page, row in rows:
+        assert not isinstance(row, JsonRow)
         verdicts = {node: _route(node, row) in routes for node in marking.values_in(page, row)}
         if sum(verdicts.values()) == 1:
             cases += [Case(page, node, verdict, row) for node, verdict in verdicts.items()]

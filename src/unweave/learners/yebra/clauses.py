@@ -8,7 +8,7 @@ import numpy as np
 from unweave.learners.yebra import fragility
 from unweave.learners.yebra.algorithms import MOST_RULES, Classifier, Flags, yebra
 from unweave.learners.yebra.splits import Split
-from unweave.learners.yebra.vectors import Column, Dataset
+from unweave.learners.yebra.vectors import Dataset, FeatureColumn
 from unweave.wrapper.conditions import Clause, Condition
 
 _MOST_TESTS = 12  # a longer rule only lists its examples
@@ -19,7 +19,7 @@ _FURTHER_TEST = 0.35
 
 
 class _Test(NamedTuple):
-    column: Column
+    column: FeatureColumn
     threshold: float
     met: bool
 

@@ -6,8 +6,9 @@ A few examples meet many tests by chance, so the steady tests are offered first,
 import math
 
 from unweave.features import Feature
-from unweave.learners.selector.names import Namer, is_generated
+from unweave.learners.search.candidates.names import Namer
 from unweave.page.captions.wording import is_caption
+from unweave.page.names import is_generated
 from unweave.values.text import has_digits
 from unweave.wrapper.conditions import Condition
 

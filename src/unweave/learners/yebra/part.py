@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from unweave.learners.yebra.splits import Floats, Integers, Sample, Split, Table, best_split, information
+from unweave.learners.yebra.splits import Floats, Integers, Split, Subset, Vectors, best_split, information
 
 CONFIDENCE = 0.25
 _DEVIATIONS = NormalDist().inv_cdf(1 - CONFIDENCE)
@@ -32,11 +32,11 @@ class PartRule(NamedTuple):
 
 
 def learn_part(
-    table: Table, weights: Floats | None = None, least: float = 2, most_rules: float = math.inf
+    table: Vectors, weights: Floats | None = None, least: float = 2, most_rules: float = math.inf
 ) -> list[PartRule]:
     """The rules in order; the last has no tests. A split needs two branches that weigh `least` or more."""
     count = len(table.classes)
-    sample = Sample(np.arange(count), np.ones(count) if weights is None else weights)
+    sample = Subset(np.arange(count), np.ones(count) if weights is None else weights)
     rules: list[PartRule] = []
     while not rules or rules[-1].tests:
         rules.append(_best_leaf(table, sample, least if len(rules) + 1 < most_rules else math.inf, 0))
@@ -54,7 +54,7 @@ def predict(rules: list[PartRule], values: Floats) -> Integers:
     return np.asarray(votes.argmax(axis=1), np.intp)
 
 
-def _best_leaf(table: Table, sample: Sample, least: float, depth: int) -> PartRule:
+def _best_leaf(table: Vectors, sample: Subset, least: float, depth: int) -> PartRule:
     """Grow a partial tree, and give the path to its largest leaf. No tests means that the tree is a leaf."""
     here = PartRule((), sample.counts(table))
     may_split = np.count_nonzero(here.counts) > 1 and depth < _DEEPEST

@@ -2,7 +2,7 @@
 
 from unweave.features import LINE, TEXT, feature_named, follow
 from unweave.features.nodes import lines_in
-from unweave.learners.selector.names import tag_name
+from unweave.learners.search.candidates.names import tag_name
 from unweave.learners.yebra.vectors import value_of
 from unweave.page.dom import Element, Node, Run, Scope, ancestors, child_elements, first_node, holds, parent_of
 from unweave.page.mention import Mention

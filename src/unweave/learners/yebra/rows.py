@@ -6,23 +6,22 @@ from msgspec.structs import replace
 
 from unweave.features import nodes_among
 from unweave.labels import FieldPath
-from unweave.learners.selector.names import Namer
-from unweave.learners.selector.rows import LearnColumn
-from unweave.learners.selector.samples import Sample, Start, sample_of
-from unweave.learners.selector.values import Choice
-from unweave.learners.yebra.boundaries import Cluster, Layout, layouts, rows_to_mark
+from unweave.learners.search.candidates.names import Namer
+from unweave.learners.search.samples import Sample, Start, sample_of
+from unweave.learners.search.tables import UNLABELLED_PAGES, UNLABELLED_ROWS, LearnColumn, rejecting_samples
+from unweave.learners.search.values import Choice
+from unweave.learners.yebra.boundaries import Cluster, RowNodes, layouts, rows_to_mark
 from unweave.learners.yebra.cases import labelled, look_alikes, shared_caption, under_caption
 from unweave.learners.yebra.clauses import fit
 from unweave.learners.yebra.vectors import Case, Dataset, Effort
-from unweave.page.dom import Scope, first_node, holds
-from unweave.page.outline import anchor_node, document_order
+from unweave.page.dom import Scope, first_node
+from unweave.page.mention import JsonRow
+from unweave.page.outline import document_order
 from unweave.page.text import is_hidden
 from unweave.sampling import spread
 from unweave.wrapper.conditions import Conditions
 from unweave.wrapper.field import Field
 from unweave.wrapper.select import Select
-
-_UNLABELLED_ROWS = 24
 
 
 def learn_rows(
@@ -44,13 +43,13 @@ def learn_rows(
     return min(choices, key=lambda choice: choice.errors, default=Choice())
 
 
-def _cases(layout: Layout, sample: Sample, path: FieldPath, hidden: bool, heading: str | None) -> list[Case]:
+def _cases(layout: RowNodes, sample: Sample, path: FieldPath, hidden: bool, heading: str | None) -> list[Case]:
     clusters = [cluster for cluster in layout.nodes if cluster.sample is sample]
     given = [layout.nodes[cluster] for cluster in clusters]
     listed = len(sample.lesson.rows(path, sample.row))
     if sample.optional or (listed and not given):
         return []
-    nodes = [node for node in nodes_among(sample.scope, layout.among) if node not in given]
+    nodes = [node for node in nodes_among(sample.tree_scope, layout.among) if node not in given]
     others = [node for node in nodes if hidden or not is_hidden(node)]
     if sample.complete and listed == len(given):
         return labelled(sample, given, [], others)
@@ -64,12 +63,12 @@ def _cases(layout: Layout, sample: Sample, path: FieldPath, hidden: bool, headin
     return labelled(sample, given, sure, [node for node in others if node not in spared])
 
 
-def _within_rows(layout: Layout, clusters: list[Cluster], nodes: list[Scope]) -> set[Scope]:
+def _within_rows(layout: RowNodes, clusters: list[Cluster], nodes: list[Scope]) -> set[Scope]:
     """The nodes that stand between a labelled row's start and its last mention, and so start no row."""
     barred: set[Scope] = set()
     for cluster in clusters:
         order = cluster.sample.page.view(document_order)
-        first, last = order[first_node(layout.nodes[cluster])], max(order[line[-1]] for line in cluster.lines)
+        first, last = order[first_node(layout.nodes[cluster])], max(order[node] for node in cluster.nodes)
         barred |= {node for node in nodes if first < order[first_node(node)] <= last}
     return barred
 
@@ -77,39 +76,31 @@ def _within_rows(layout: Layout, clusters: list[Cluster], nodes: list[Scope]) ->
 def _with_columns(
     choice: Choice,
     finder: Conditions,
-    layout: Layout,
+    layout: RowNodes,
     field: Field,
     path: FieldPath,
     samples: Sequence[Sample],
     others: Sequence[Start],
     learn: LearnColumn,
 ) -> Choice:
-    found = {sample: {first_node(row): row for row in finder.rows(sample.page, sample.scope)} for sample in samples}
+    found = {
+        sample: {first_node(row): row for row in finder.rows(sample.page, sample.tree_scope)} for sample in samples
+    }
     taken = {c: found[c.sample].pop(first_node(node), None) for c, node in layout.nodes.items()}
     rows = {cluster: row for cluster, row in taken.items() if row is not None}
     rest = [(sample, row) for sample in samples for row in found[sample].values()]
     unlabelled: list[Start] = [(sample.page, row) for sample, row in rest]
-    unlabelled += [(page, row) for page, scope in others[:6] for row in finder.rows(page, scope)]
+    starts = [(page, scope) for page, scope in others[:UNLABELLED_PAGES] if not isinstance(scope, JsonRow)]
+    unlabelled += [(page, row) for page, scope in starts for row in finder.rows(page, scope)]
     expected = sum(len(rows_to_mark(field, path, sample)) for sample in samples)
     cells, choice.errors = {}, (expected - len(rows)) * len(field.columns)
     for column in field.columns:
         inner = (*path, column.name)
         given = [sample_of(cluster.sample.lesson, row, inner, cluster.row) for cluster, row in rows.items()]
-        learned = learn(
-            column, inner, [*filter(None, given), *_rejections(rest, inner)], spread(unlabelled, _UNLABELLED_ROWS)
-        )
+        rejecting = [one for sample in samples for one in rejecting_samples(sample, found[sample].values(), inner)]
+        learned = learn(column, inner, [*filter(None, given), *rejecting], spread(unlabelled, UNLABELLED_ROWS))
         cells[column.name] = learned.rules
         choice.cost += 0.5 * learned.cost / len(field.columns)
         choice.errors += learned.errors if learned.rules else len(rows)
     choice.rules = (replace(finder, cells=cells),)
     return choice
-
-
-def _rejections(rows: list[tuple[Sample, Scope]], path: FieldPath) -> list[Sample]:
-    """Unlabelled rows in which a mention was rejected: the column may give anything there but that."""
-    found = []
-    for sample, row in rows:
-        nodes = (anchor_node(sample.page, label.mention) for label in sample.lesson.rejected(path))
-        if any(node is not None and holds(row, node) for node in nodes):
-            found.append(sample_of(sample.lesson, row, path, (-1,)))  # a row of which the labels say nothing else
-    return list(filter(None, found))

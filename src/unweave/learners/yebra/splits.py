@@ -15,7 +15,7 @@ _LARGEST_LEAST_SIDE = 25
 
 
 @dataclass(frozen=True)
-class Table:
+class Vectors:
     """Vectors and their classes. A missing value is NaN; classes and nominal values are numbered from 0."""
 
     values: Floats
@@ -25,18 +25,18 @@ class Table:
     class_count: int
 
 
-class Sample(NamedTuple):
+class Subset(NamedTuple):
     """Some of a table's rows. A row whose tested value is missing goes down every branch, with a part of its weight."""
 
     rows: Integers
     weights: Floats
 
-    def counts(self, table: Table) -> Floats:
+    def counts(self, table: Vectors) -> Floats:
         return _weighed(table.classes[self.rows], self.weights, table.class_count)
 
-    def scaled(self, factors: Floats) -> "Sample":
+    def scaled(self, factors: Floats) -> "Subset":
         weights = self.weights * factors
-        return Sample(self.rows[weights > _TINY], weights[weights > _TINY])
+        return Subset(self.rows[weights > _TINY], weights[weights > _TINY])
 
 
 class Split(NamedTuple):
@@ -60,7 +60,7 @@ class _Offer(NamedTuple):
     sides: Floats
 
 
-def best_split(table: Table, sample: Sample, least: float) -> Split | None:
+def best_split(table: Vectors, sample: Subset, least: float) -> Split | None:
     """The best gain ratio among the columns with at least average gain; of equals, the first column.
 
     At least two branches must weigh `least` or more.
@@ -86,7 +86,7 @@ def _weighed(codes: Integers, weights: Floats, size: int) -> Floats:
     return np.bincount(codes, weights, size).astype(np.float64)
 
 
-def _nominal_offers(table: Table, sample: Sample, least: float) -> list[_Offer]:
+def _nominal_offers(table: Vectors, sample: Subset, least: float) -> list[_Offer]:
     columns = np.flatnonzero(table.sizes)
     if not len(columns):
         return []
@@ -104,7 +104,7 @@ def _nominal_offers(table: Table, sample: Sample, least: float) -> list[_Offer]:
     ]
 
 
-def _numeric_offer(table: Table, sample: Sample, column: int, least: float) -> _Offer | None:
+def _numeric_offer(table: Vectors, sample: Subset, column: int, least: float) -> _Offer | None:
     values = table.values[sample.rows, column]
     order = np.argsort(values, kind="stable")[: np.count_nonzero(~np.isnan(values))]  # NaN sorts last
     values, weights = values[order], sample.weights[order]

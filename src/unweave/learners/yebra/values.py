@@ -8,10 +8,13 @@ from typing import Any
 from msgspec.structs import replace
 
 from unweave.features import LINE
-from unweave.learners.selector import costs
-from unweave.learners.selector.candidates import Proposer, place_cost
-from unweave.learners.selector.samples import Sample, Wanted
-from unweave.learners.selector.search import Search, Tried
+from unweave.learners.search import costs
+from unweave.learners.search.candidates.places import place_cost
+from unweave.learners.search.candidates.readings import Readings
+from unweave.learners.search.losses.values import ValueLoss
+from unweave.learners.search.samples import Sample, WantedValue
+from unweave.learners.search.search import Candidate, Search, Trial
+from unweave.learners.search.values import ValueSearch
 from unweave.learners.yebra.cases import Marking, list_cases, opens_lists, presumed_cases, value_cases
 from unweave.learners.yebra.clauses import fit
 from unweave.learners.yebra.fragility import STEADY
@@ -20,7 +23,6 @@ from unweave.learners.yebra.vectors import Case, Dataset, Effort
 from unweave.page.captions.wording import is_caption
 from unweave.page.dom import Element, Scope
 from unweave.page.mention import Mention
-from unweave.page.outline import Outline
 from unweave.page.text import is_hidden
 from unweave.values.text import fold
 from unweave.wrapper.conditions import Conditions
@@ -39,40 +41,38 @@ _BY_LABELLED_CUT = 0.8
 _BARE_CUT = 1.0
 
 
-class NodeSearch(Search):
-    """The selector learner's search over samples, with rules that Yebra makes in place of locators."""
+class NodeSearch(ValueSearch):
+    """The search, with rules that Yebra makes in place of locators."""
 
-    def __post_init__(self) -> None:
-        super().__post_init__()
+    def __init__(self, loss: ValueLoss) -> None:
+        super().__init__(loss)
         self._effort = Effort()
         self._places: dict[tuple[Sample, int], dict[str, list[Scope]]] = {}
 
-    def explore(self, samples: Sequence[Sample], seed: Sample, wanted: Wanted, tried: list[Tried]) -> list[Tried]:
+    def explore(self, search: Search, seed: Sample, fact: WantedValue) -> None:
+        tried = search.trials
         markings: dict[Any, Marking] = {}
-        for marking in sorted(self._markings(samples, seed, wanted), key=lambda marking: marking.cost):
+        for marking in sorted(self._markings(search.samples, seed, fact), key=lambda marking: marking.cost):
             markings.setdefault((marking.among, *map(tuple, marking.positives.values())), marking)
         for marking in list(markings.values())[:MOST_MARKINGS]:
             if tried and (self._effort.left <= 0 or marking.cost > min(map(_total, tried))):
                 break
             for cases, ceiling in self._datasets(marking, bool(seed.row)):
-                self._learn(marking, cases, ceiling, samples, tried)
-        return tried
+                self._learn(marking, cases, ceiling, search)
 
-    def _learn(
-        self, marking: Marking, cases: list[Case], ceiling: float, samples: Sequence[Sample], tried: list[Tried]
-    ) -> None:
-        """Add a dataset's rule to `tried`. Only the tests with which it could still win are on offer."""
-        room = min(map(_total, tried), default=inf) - marking.cost
+    def _learn(self, marking: Marking, cases: list[Case], ceiling: float, search: Search) -> None:
+        """Try a dataset's rule. Only the tests with which it could still win are on offer."""
+        room = min(map(_total, search.trials), default=inf) - marking.cost
         if room <= 0:
             return
         found = fit(Dataset(cases, self.namer, self._effort), min(room + _MARGIN, ceiling), self._bare(marking))
         if found is None:
             return
         rule = Conditions(marking.among, found.clauses, marking.read)
-        attempt = Tried(rule, marking.mention, marking.cost - _missed(marking) + found.cost, [])
-        is_new = all(rule != other.rule for other in tried)
-        if is_new and self.attempt(attempt, samples, inf) and not _mostly_strangers(attempt):
-            tried.append(attempt)
+        if all(rule != other.rule for other in search.trials):
+            trial = search.attempt(Candidate(marking.cost - _missed(marking) + found.cost, rule, marking.mention))
+            if trial and not _mostly_strangers(trial):
+                search.keep(trial)
 
     def _bare(self, marking: Marking) -> float:
         """The cost of taking every node of the marking's sort: low only if the tag, or a label in the text, tells."""
@@ -92,15 +92,15 @@ class NodeSearch(Search):
                 yield whole, STEADY if opens_lists(marking) else inf
             return
         strict = value_cases(marking, first_wins=False)
-        yield strict + (presumed_cases(marking, self.others) if in_row else []), inf
+        yield strict + (presumed_cases(marking, self.loss.others) if in_row else []), inf
         if len(lenient := value_cases(marking, first_wins=True)) < len(strict):
             yield lenient, inf
 
-    def _markings(self, samples: Sequence[Sample], seed: Sample, wanted: Wanted) -> Iterator[Marking]:
+    def _markings(self, samples: Sequence[Sample], seed: Sample, wanted: WantedValue) -> Iterator[Marking]:
         """For each way to read the seed's value, the most similar nodes that give the other values that way."""
         for base, mention in self.mentions(seed, _in_tree(wanted)):
             for level, (among, node) in enumerate(
-                filterfalse(is_only_child, places_of(seed.page, seed.scope, mention))
+                filterfalse(is_only_child, places_of(seed.page, seed.tree_scope, mention))
             ):
                 for cost, read in self._readings(seed, mention, node):
                     # An item's outer element has room for what other items add; a cut is safest in a small node.
@@ -113,11 +113,8 @@ class NodeSearch(Search):
                         yield marking
 
     def _readings(self, seed: Sample, mention: Mention, node: Scope) -> list[tuple[float, Select]]:
-        proposer = Proposer(self.namer, seed.page, seed.scope, self.field.many)
-        if mention.attribute:
-            found = [(cost, Select(attribute=mention.attribute, **how)) for cost, how in proposer.readings(mention)]
-        else:
-            found = proposer.read(mention, node, *seed.page.view(Outline).range_of(mention))
+        readings = Readings(self.namer, seed.page, seed.scope, self.field.many)
+        found = readings.of_stored(mention) if mention.attribute else readings.of_shown(mention, node)
         cheapest = sorted(found, key=lambda reading: reading[0])[:_READINGS_A_PLACE]
         return [(cost, replace(read, hidden=is_hidden(node))) for cost, read in cheapest]
 
@@ -144,26 +141,26 @@ class NodeSearch(Search):
         marking.surplus += sum(len(given[node]) for node in chosen)
         return list(chosen.values())
 
-    def _nodes(self, sample: Sample, wanted: Wanted) -> dict[str, list[Scope]]:
+    def _nodes(self, sample: Sample, wanted: WantedValue) -> dict[str, list[Scope]]:
         """The nodes that show a value, by their sort."""
         key = (sample, id(wanted.labels))
         if key not in self._places:
             mentions = [label.mention for label in wanted.labels if label.picked] or _in_tree(wanted).mentions
             if sample.row:
-                mentions = [mention for mention in mentions if places_of(sample.page, sample.scope, mention)]
+                mentions = [mention for mention in mentions if places_of(sample.page, sample.tree_scope, mention)]
             mentions.sort(key=lambda mention: place_cost(mention) + 2 * (mention.span is not None))
             places: dict[Place, None] = {}
             for mention in mentions[: _MENTIONS_A_VALUE + len(sample.wanted)]:
-                places |= dict.fromkeys(places_of(sample.page, sample.scope, mention))
+                places |= dict.fromkeys(places_of(sample.page, sample.tree_scope, mention))
             self._places[key] = {}
             for among, node in places:
                 self._places[key].setdefault(among, []).append(node)
         return self._places[key]
 
 
-def _in_tree(wanted: Wanted) -> Wanted:
+def _in_tree(wanted: WantedValue) -> WantedValue:
     labels = [label for label in wanted.labels if label.mention.node is not None and not label.mention.path]
-    return Wanted(labels, wanted.keys, wanted.place)
+    return WantedValue(labels, wanted.keys, wanted.place)
 
 
 def _missed(marking: Marking) -> float:
@@ -177,9 +174,9 @@ def _surplus(marking: Marking) -> float:
     return costs.UNLIKE_ITEMS * marking.surplus / (marking.surplus + listed) if len(listing) > 1 else 0.0
 
 
-def _mostly_strangers(attempt: Tried) -> bool:
-    return attempt.extras.unlike > attempt.extras.listed + attempt.extras.alike
+def _mostly_strangers(trial: Trial) -> bool:
+    return trial.extras.unlike > trial.extras.listed + trial.extras.alike
 
 
-def _total(attempt: Tried) -> float:
-    return attempt.cost + attempt.errors + attempt.extras.cost(0)
+def _total(trial: Trial) -> float:
+    return trial.total + trial.extras.cost(0)

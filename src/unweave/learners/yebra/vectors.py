@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from unweave.features import Feature, Value, catalogue, feature_named, follow
-from unweave.learners.selector.names import Namer
+from unweave.learners.search.candidates.names import Namer
 from unweave.learners.yebra import fragility
 from unweave.learners.yebra.splits import Floats
 from unweave.page.dom import Run, Scope, parent_of
@@ -36,7 +36,7 @@ class Case(NamedTuple):
 
 
 @dataclass(eq=False)
-class Column:
+class FeatureColumn:
     """Holds 1 where its condition is met and 0 elsewhere; for the test "above", the numbers themselves."""
 
     condition: Condition
@@ -67,7 +67,7 @@ class Dataset:
         self._sources = len({case.source for case in self._positives})
         self._features = catalogue()
         self._tests: dict[Binding, list[tuple[float, Condition, Feature]]] = {}
-        self._columns: dict[Condition, Column] = {}
+        self._columns: dict[Condition, FeatureColumn] = {}
         self._values: dict[tuple[Binding, str], list[Value]] = {}
         self._reached: dict[Binding, list[Scope | None]] = {(): [case.node for case in cases]}
 
@@ -76,7 +76,7 @@ class Dataset:
         """Whether this dataset has had its share of the work. A hopeless one must leave some for its rivals."""
         return self.effort.left <= self._reserve
 
-    def columns(self, binding: Binding, ceiling: float) -> list[Column]:
+    def columns(self, binding: Binding, ceiling: float) -> list[FeatureColumn]:
         """The tests of a binding's node that cost no more than `ceiling` and tell some cases from others."""
         if binding not in self._tests:
             self._tests[binding] = list(self._tests_met(binding))
@@ -85,13 +85,13 @@ class Dataset:
         columns = [self._column(*test) for test in self._tests[binding] if test[0] <= ceiling]
         return [column for column in columns if column.values.min() < column.values.max()]
 
-    def guard(self, ceiling: float) -> Column | None:
+    def guard(self, ceiling: float) -> FeatureColumn | None:
         """The steadiest name that every positive has, whether or not a negative lacks it."""
         tests = [test for test in self._tests[()] if test[0] <= ceiling and test[2].group == "name"]
         columns = [self._column(*test) for test in tests if test[2].name != "tag"]
         return min((c for c in columns if c.values[self.classes].all()), key=lambda c: c.cost, default=None)
 
-    def holder(self) -> Column | None:
+    def holder(self) -> FeatureColumn | None:
         """For bare texts and lines, which have no tag of their own, the tag that holds every positive."""
         parents = [parent_of(case.node) for case in self._positives if isinstance(case.node, Run)]
         tags = {parent.tag for parent in parents if parent is not None}
@@ -139,7 +139,7 @@ class Dataset:
                         found[condition] = (cost, condition, feature)
         return list(found.values())
 
-    def _column(self, cost: float, condition: Condition, feature: Feature) -> Column:
+    def _column(self, cost: float, condition: Condition, feature: Feature) -> FeatureColumn:
         if condition not in self._columns:
             values = self._feature_values(condition.of, feature)
             if condition.test == "above":
@@ -147,7 +147,7 @@ class Dataset:
             else:
                 verdicts = {value: condition.accepts(value) for value in set(values)}
                 cells = [verdicts[value] for value in values]
-            self._columns[condition] = Column(condition, cost, np.array(cells, float))
+            self._columns[condition] = FeatureColumn(condition, cost, np.array(cells, float))
         return self._columns[condition]
 
     def _feature_values(self, binding: Binding, feature: Feature) -> list[Value]:

@@ -2,7 +2,7 @@
 
 import re
 
-from unweave.values.text import fold, has_letters
+from unweave.values.text import has_letters
 
 COLONS = (":", "：")
 LONGEST_CAPTION = 40
@@ -25,8 +25,3 @@ def own_caption(text: str) -> str:
 def words_leading_to(before: str) -> str:
     """Of the text before a value, the part that may be about it: what follows the last separator."""
     return _SECTION_MARK.split(before.rstrip())[-1].strip()
-
-
-def caption_key(text: str) -> str:
-    """Captions are equal without their colon and plural: "Director:" and "Directors"."""
-    return fold(text).rstrip(":").removesuffix("(s)").removesuffix("s")

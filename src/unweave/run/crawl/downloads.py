@@ -9,15 +9,15 @@ import sys
 from contextlib import suppress
 
 from unweave.errors import UnweaveError
-from unweave.run.crawl.messages import Download, Halt, Manners, Miss, receive, send
+from unweave.run.crawl.messages import Download, DownloadSettings, Halt, Miss, receive, send
 from unweave.run.crawl.state import State
 
 _AGAIN = "Run the crawl again to resume it."
 
 
 class Downloads:
-    def __init__(self, manners: Manners, state: State | None) -> None:
-        self._manners, self._state = manners, state
+    def __init__(self, download_settings: DownloadSettings, state: State | None) -> None:
+        self._download_settings, self._state = download_settings, state
         self._process: subprocess.Popen[bytes] | None = None
         self._arrived: dict[str, Download | Miss] = {}
 
@@ -32,10 +32,10 @@ class Downloads:
                     stdout=subprocess.PIPE,
                     start_new_session=True,  # Ctrl-C is for this process; that one ends when its pipe does
                 )
-                self._send(self._manners)
+                self._send(self._download_settings)
             self._send(url)
 
-    def _send(self, message: Manners | str) -> None:
+    def _send(self, message: DownloadSettings | str) -> None:
         assert self._process and self._process.stdin
         send(self._process.stdin, message)
 

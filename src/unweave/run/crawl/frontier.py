@@ -11,7 +11,7 @@ from unweave.run.crawl.addresses import page_key
 Kind = Literal["start", "sitemap", "listed", "next", "field", "other"]
 
 
-class Link(msgspec.Struct, frozen=True, array_like=True):
+class QueuedLink(msgspec.Struct, frozen=True, array_like=True):
     url: str
     kind: Kind
     depth: int = 0
@@ -29,16 +29,16 @@ class Frontier:
         self._taken = 0
         self.waiting = 0
 
-    def add(self, links: Iterable[Link]) -> None:
+    def add(self, links: Iterable[QueuedLink]) -> None:
         """Those that were met before are dropped."""
         rows = ((page_key(link.url), msgspec.msgpack.encode(link)) for link in links)
         self.waiting += self._database.executemany("INSERT OR IGNORE INTO links VALUES (NULL, ?, ?)", rows).rowcount
 
-    def take(self) -> Link:
+    def take(self) -> QueuedLink:
         self._taken += 1
         self.waiting -= 1
         (packed,) = self._database.execute("SELECT link FROM links WHERE number = ?", (self._taken,)).fetchone()
-        return msgspec.msgpack.decode(packed, type=Link)
+        return msgspec.msgpack.decode(packed, type=QueuedLink)
 
     def knows(self, url: str) -> bool:
         return self._database.execute("SELECT 1 FROM links WHERE key = ?", (page_key(url),)).fetchone() is not None

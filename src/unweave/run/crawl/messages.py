@@ -11,7 +11,7 @@ DISALLOWED = "disallowed by robots.txt"
 LEAVES_SITE = "redirected off the site"
 
 
-class Manners(msgspec.Struct, frozen=True):
+class DownloadSettings(msgspec.Struct, frozen=True):
     """The first message: how the downloading process is to behave."""
 
     starts: tuple[str, ...]
@@ -38,7 +38,7 @@ class Miss(msgspec.Struct, frozen=True):
 
     cause: str
     detail: str = ""
-    passing: bool = False
+    transient: bool = False
     """Another try, later, may do better."""
 
 

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from typing import TYPE_CHECKING, Any, Self, cast
+from typing import Any, Protocol, Self, cast
 from urllib.parse import urlsplit
 
 from scrapy import Request, signals
@@ -20,14 +20,11 @@ from scrapy.robotstxt import RobotParser
 
 from unweave import limits
 from unweave.page.responses import without_login
-from unweave.run.crawl.messages import DISALLOWED, LEAVES_SITE, Halt, Miss
-from unweave.sources.sites import LONGEST_WAIT, RETRIED_STATUSES, retry_after, site_of, user_agent
+from unweave.run.crawl.messages import DISALLOWED, LEAVES_SITE, DownloadSettings, Halt, Miss
+from unweave.sources.retries import FIRST_PAUSE, LONGEST_WAIT, RETRIED_STATUSES, retry_after
+from unweave.sources.sites import site_of, user_agent
 from unweave.sources.web import MOST_REDIRECTS, private_headers
 
-if TYPE_CHECKING:
-    from unweave.run.crawl.spider import Fetcher
-
-_FIRST_PAUSE = 0.5
 _SLOWEST = 30.0
 _RECOVERY = 0.8
 _IGNORE_ROBOTS = "If the site's owner allows it, give --ignore-robots."
@@ -51,22 +48,28 @@ def miss_of(error: BaseException, timeout: float) -> Miss:
     if isinstance(error, IgnoreRequest) and "max redirections" in text:
         return Miss("redirect loop", f"It redirects more than {MOST_REDIRECTS} times. It may need a cookie.")
     if isinstance(error, DownloadTimeoutError):
-        return Miss("timed out", f"It took over {timeout:g} s. Try a longer --timeout.", passing=True)
+        return Miss("timed out", f"It took over {timeout:g} s. Try a longer --timeout.", transient=True)
     if isinstance(error, (DecompressionError, IgnoreRequest)):
         return Miss("damaged", "The answer does not unpack.")
     if isinstance(error, CannotResolveHostError):
-        return Miss("connection failed", "The host's name is not known.", passing=True)
+        return Miss("connection failed", "The host's name is not known.", transient=True)
     if "certificate" in text.lower() or "VerificationError" in text:
         return Miss("connection failed", "The site's certificate is not valid.")
-    return Miss("connection failed", f"{text.rstrip('.') or type(error).__name__}.", passing=True)
+    return Miss("connection failed", f"{text.rstrip('.') or type(error).__name__}.", transient=True)
+
+
+class _Spider(Protocol):
+    download_settings: DownloadSettings
+
+    def reply(self, message: Any) -> None: ...
 
 
 class _Middleware:
     def __init__(self, crawler: Crawler) -> None:
         self.crawler = crawler
-        self.spider = cast("Fetcher", crawler.spider)
-        self.manners = self.spider.manners
-        self.starts = {site_of(url): url for url in reversed(self.manners.starts)}
+        self.spider = cast(_Spider, crawler.spider)
+        self.download_settings = self.spider.download_settings
+        self.starts = {site_of(url): url for url in reversed(self.download_settings.starts)}
 
     @classmethod
     def from_crawler(cls, crawler: Crawler) -> Self:
@@ -94,7 +97,7 @@ class Credentials(_Middleware):
         self.jars: defaultdict[str, CookieJar] = defaultdict(CookieJar)
 
     def process_request(self, request: Request) -> None:
-        options, site = self.manners.options, site_of(request.url)
+        options, site = self.download_settings.options, site_of(request.url)
         for name in ("Cookie", *options.headers):
             request.headers.pop(name, None)
         self.jars[site].add_cookie_header(request)
@@ -132,12 +135,12 @@ class Courtesy(_Middleware):
     def process_response(self, request: Request, response: Response) -> Response:
         if request.meta.get("is_robotstxt_request") and (response.status >= 500 or response.status == 429):
             detail = f"Its robots.txt gave HTTP {response.status}, which forbids crawling for now. {_IGNORE_ROBOTS}"
-            self._close(request, Miss("robots.txt unavailable", detail, passing=True))
+            self._close(request, Miss("robots.txt unavailable", detail, transient=True))
         return response
 
     def process_exception(self, request: Request, exception: Exception) -> None:
         if request.meta.get("is_robotstxt_request"):
-            miss = miss_of(exception, self.manners.options.timeout)
+            miss = miss_of(exception, self.download_settings.options.timeout)
             if miss.cause == LEAVES_SITE:
                 miss = Miss("robots.txt unavailable", f"{miss.detail} {_IGNORE_ROBOTS}")
             if miss.cause != "redirect loop":  # RFC 9309 takes that as there being no rules
@@ -148,7 +151,7 @@ class Courtesy(_Middleware):
 
     def _read_robots(self, robotparser: RobotParser, request: Request) -> None:
         delay = robotparser.crawl_delay(user_agent()) or 0.0
-        if delay > max(LONGEST_WAIT, self.manners.delay):
+        if delay > max(LONGEST_WAIT, self.download_settings.delay):
             detail = f"Its robots.txt asks for {delay:g} s between requests. To go that slowly, give --delay {delay:g}."
             self._close(request, Miss("asked to wait", detail))
         else:
@@ -162,11 +165,11 @@ class Courtesy(_Middleware):
     def _heed(self, response: Response, request: Request) -> None:
         site, slowdown = site_of(request.url), self.slowdowns[site_of(request.url)]
         overloaded = response.status in (429, 503)
-        self.slowdowns[site] = min(max(2 * slowdown, _FIRST_PAUSE), _SLOWEST) if overloaded else slowdown * _RECOVERY
+        self.slowdowns[site] = min(max(2 * slowdown, FIRST_PAUSE), _SLOWEST) if overloaded else slowdown * _RECOVERY
         slot = self._slow_down(request)
         wait = retry_after((response.headers.get("Retry-After") or b"").decode("latin-1"))
         if wait and response.status in RETRIED_STATUSES:
-            slot.delay = max(slot.delay, _FIRST_PAUSE)
+            slot.delay = max(slot.delay, FIRST_PAUSE)
             # The delay counts from here, for every request.
             slot.lastseen = time.monotonic() + min(wait, 2 * LONGEST_WAIT)
             if wait > LONGEST_WAIT:

@@ -17,17 +17,18 @@ from scrapy.settings import default_settings
 
 from unweave import limits
 from unweave.page.responses import without_login
-from unweave.run.crawl.messages import Download, Manners, Miss, receive, send
+from unweave.run.crawl.messages import Download, DownloadSettings, Miss, receive, send
 from unweave.run.crawl.middlewares import Courtesy, Credentials, StayOnSite, miss_of
 from unweave.sources.refs import PageError
-from unweave.sources.sites import RETRIED_STATUSES, check_status, user_agent
+from unweave.sources.retries import RETRIED_STATUSES
+from unweave.sources.sites import check_status, user_agent
 from unweave.sources.web import MOST_REDIRECTS
 
 # The first two no longer describe the body, and a session's cookie must not be kept in a file.
 _DROPPED_HEADERS = (b"content-length", b"transfer-encoding", b"set-cookie")
 
 
-def settings(manners: Manners) -> dict[str, Any]:
+def settings(download_settings: DownloadSettings) -> dict[str, Any]:
     return {
         # Among Scrapy's usual extensions are a telnet console and a remote control, which listen and run code.
         "EXTENSIONS": {path: None for path in default_settings.EXTENSIONS_BASE if not path.endswith(".AutoThrottle")},
@@ -39,19 +40,19 @@ def settings(manners: Manners) -> dict[str, Any]:
         "LOG_ENABLED": False,
         "USER_AGENT": user_agent(),
         "DEFAULT_REQUEST_HEADERS": {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"},
-        "ROBOTSTXT_OBEY": manners.robots,
+        "ROBOTSTXT_OBEY": download_settings.robots,
         "ROBOTSTXT_USER_AGENT": user_agent(),
         "CONCURRENT_REQUESTS_PER_DOMAIN": 1,
         "AUTOTHROTTLE_ENABLED": True,
-        "AUTOTHROTTLE_START_DELAY": manners.delay,
-        "AUTOTHROTTLE_MAX_DELAY": max(60.0, manners.delay),
-        "DOWNLOAD_DELAY": manners.delay,
+        "AUTOTHROTTLE_START_DELAY": download_settings.delay,
+        "AUTOTHROTTLE_MAX_DELAY": max(60.0, download_settings.delay),
+        "DOWNLOAD_DELAY": download_settings.delay,
         "DOWNLOAD_DELAY_JITTER": 0,  # jitter would undercut Crawl-delay
-        "DOWNLOAD_TIMEOUT": manners.options.timeout,
+        "DOWNLOAD_TIMEOUT": download_settings.options.timeout,
         "DOWNLOAD_MAXSIZE": limits.PAGE_BYTES,
         "DOWNLOAD_VERIFY_CERTIFICATES": True,
         "TWISTED_DNS_RESOLVER": "scrapy.resolver.CachingHostnameResolver",  # the default knows no IPv6
-        "RETRY_TIMES": manners.options.retries,
+        "RETRY_TIMES": download_settings.options.retries,
         "RETRY_HTTP_CODES": list(RETRIED_STATUSES),
         "REDIRECT_MAX_TIMES": MOST_REDIRECTS,
         "METAREFRESH_MAXDELAY": 1,  # a page that moves on only after a while has something to show first
@@ -61,9 +62,9 @@ def settings(manners: Manners) -> dict[str, Any]:
 class Fetcher(Spider):
     name = "unweave"
 
-    def __init__(self, manners: Manners, orders: IO[bytes], replies: IO[bytes]) -> None:
+    def __init__(self, download_settings: DownloadSettings, orders: IO[bytes], replies: IO[bytes]) -> None:
         super().__init__()
-        self.manners, self._orders, self._replies = manners, orders, replies
+        self.download_settings, self._orders, self._replies = download_settings, orders, replies
         self._writer = ThreadPoolExecutor(1)  # a full pipe must not stop the downloads under way, which would time out
 
     def reply(self, message: Any) -> None:
@@ -101,16 +102,16 @@ class Fetcher(Spider):
         self.reply((response.meta["asked"], answer))
 
     def _fail(self, failure: Any) -> None:
-        self.reply((failure.request.meta["asked"], miss_of(failure.value, self.manners.options.timeout)))
+        self.reply((failure.request.meta["asked"], miss_of(failure.value, self.download_settings.options.timeout)))
 
 
 def main() -> None:
     replies = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
     os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # whatever a library prints stays out of the replies
     orders = os.fdopen(os.dup(sys.stdin.fileno()), "rb")
-    if manners := receive(orders):
-        process = AsyncCrawlerProcess(settings(manners))
-        process.crawl(Fetcher, manners, orders, replies)
+    if download_settings := receive(orders):
+        process = AsyncCrawlerProcess(settings(download_settings))
+        process.crawl(Fetcher, download_settings, orders, replies)
         process.start(install_signal_handlers=False)
 
 

@@ -9,7 +9,7 @@ import msgspec
 from unweave.page.page import Page
 from unweave.page.responses import charset_of
 from unweave.run.crawl.downloads import Downloads
-from unweave.run.crawl.frontier import Frontier, Kind, Link
+from unweave.run.crawl.frontier import Frontier, Kind, QueuedLink
 from unweave.run.crawl.links import all_links, field_links, next_links
 from unweave.run.crawl.messages import DISALLOWED, LEAVES_SITE, Download, Miss
 from unweave.run.crawl.route import Progress, Route
@@ -34,9 +34,9 @@ class Walk:
 
     def records(self, downloads: Downloads, keep: Callable[[Download], object] | None) -> Iterator[Record | None]:
         """For each link, its record or None. Answers are taken in the order asked, so timing changes nothing."""
-        asked: deque[Link] = deque()
+        asked: deque[QueuedLink] = deque()
         frontier = self._frontier
-        frontier.add(Link(url, "start", expected=not self._route.all_links) for url in self._route.starts)
+        frontier.add(QueuedLink(url, "start", expected=not self._route.all_links) for url in self._route.starts)
         while True:
             while frontier.waiting and len(asked) < self._room():
                 if not frontier.was_visited((link := frontier.take()).url):
@@ -55,7 +55,9 @@ class Walk:
         limit = self._route.max_pages
         return _ASKED_AHEAD if limit is None else min(_ASKED_AHEAD, limit - self._tally.pages)
 
-    def _take(self, link: Link, answer: Download | Miss, keep: Callable[[Download], object] | None) -> Record | None:
+    def _take(
+        self, link: QueuedLink, answer: Download | Miss, keep: Callable[[Download], object] | None
+    ) -> Record | None:
         if isinstance(answer, Miss):
             self._miss(link, answer)
             return None
@@ -74,7 +76,7 @@ class Walk:
             keep(answer)
         return self._extract(link, page)
 
-    def _miss(self, link: Link, miss: Miss) -> None:
+    def _miss(self, link: QueuedLink, miss: Miss) -> None:
         if miss.cause == DISALLOWED and link.kind not in ("start", "sitemap"):
             self._progress.disallowed += 1
         elif miss.cause == LEAVES_SITE and link.kind == "other":
@@ -82,24 +84,24 @@ class Walk:
         else:
             self._tally.pages += 1
             self._fail(Failure(link.url, miss.cause, miss.detail))
-            self._progress.passing_failures += miss.passing
+            self._progress.passing_failures += miss.transient
 
     def _fail(self, failure: Failure) -> None:
         self._tally.fail(failure)
         if self._on_failure:
             self._on_failure(failure)
 
-    def _read_as_sitemap(self, link: Link, answer: Download) -> bool:
+    def _read_as_sitemap(self, link: QueuedLink, answer: Download) -> bool:
         listed = read_sitemap(answer.url, answer.body)
         if listed is None and link.kind == "start":
             return False
         if listed is None or (link.kind == "start" and not any(listed)):
             raise PageError("no sitemap", "It lists no page and no sitemap.")
-        self._follow([Link(url, "listed", expected=False) for url in listed[0]])
-        self._follow([Link(url, "sitemap") for url in listed[1]])
+        self._follow([QueuedLink(url, "listed", expected=False) for url in listed[0]])
+        self._follow([QueuedLink(url, "sitemap") for url in listed[1]])
         return True
 
-    def _extract(self, link: Link, page: Page) -> Record | None:
+    def _extract(self, link: QueuedLink, page: Page) -> Record | None:
         readings = [(wrapper.read(page), paths) for wrapper, paths in self._route.link_fields]
         details = [url for reading, paths in readings for url in field_links(page, reading.matches, paths)]
         own = [wrapper.read(page) for wrapper in self._job.wrappers.values()]
@@ -117,9 +119,9 @@ class Walk:
         self._tally.records += record is not None
         return record
 
-    def _follow_page(self, link: Link, page: Page, details: list[str], digest: bytes) -> None:
-        def links(urls: list[str], kind: Kind, expected: bool, previous: bytes = b"") -> list[Link]:
-            return [Link(url, kind, link.depth + 1, expected, previous) for url in urls]
+    def _follow_page(self, link: QueuedLink, page: Page, details: list[str], digest: bytes) -> None:
+        def links(urls: list[str], kind: Kind, expected: bool, previous: bytes = b"") -> list[QueuedLink]:
+            return [QueuedLink(url, kind, link.depth + 1, expected, previous) for url in urls]
 
         self._follow(links(details, "field", True))
         if self._route.all_links:
@@ -128,7 +130,7 @@ class Walk:
         if self._route.next_pages and (details or link.kind != "field"):
             self._follow(links(next_links(page), "next", link.expected, digest))
 
-    def _follow(self, links: list[Link]) -> None:
+    def _follow(self, links: list[QueuedLink]) -> None:
         on_site = [link for link in links if site_of(link.url) in self._sites]
         self._progress.off_site += len(links) - len(on_site)
         limit = self._route.max_depth

@@ -5,9 +5,9 @@ from collections.abc import Callable
 
 from unweave.page.captions.wording import is_caption
 from unweave.teachers.alignment.cells import header_of
-from unweave.teachers.alignment.columns import Column, shared
+from unweave.teachers.alignment.columns import AlignedColumn, shared
 from unweave.teachers.alignment.common_knowledge import common_knowledge, pattern_name
-from unweave.teachers.alignment.evidence import Evidence, Proposals
+from unweave.teachers.alignment.evidence import AnnotatorInput, Proposals
 from unweave.teachers.alignment.forms import KEYWORDS
 from unweave.teachers.alignment.markup import markup
 from unweave.teachers.alignment.units import PROSE
@@ -18,12 +18,12 @@ _COUNTED = re.compile(r"\(?[\d.,]+[KkMm]?\+? ((?:[^\W\d_]+ ?){1,2})\)?")
 _NUMBERED = re.compile(r"([^\W\d_]{3,})\.? ?#?\d[\w.-]*")
 
 
-def table_header(column: Column, evidence: Evidence) -> Proposals:
+def table_header(column: AlignedColumn, evidence: AnnotatorInput) -> Proposals:
     if column.kind == "text":
         yield "header", as_name(header_of(evidence.pages, column))
 
 
-def query(column: Column, evidence: Evidence) -> Proposals:
+def query(column: AlignedColumn, evidence: AnnotatorInput) -> Proposals:
     """A form field names the column that holds its query most often. Keywords are mostly found in titles."""
     for field in evidence.form:
         terms = set(words_of(field.query)) - FUNCTION_WORDS
@@ -37,11 +37,11 @@ def query(column: Column, evidence: Evidence) -> Proposals:
                 yield "keywords", "title"
 
 
-def _hits(column: Column, terms: set[str]) -> int:
+def _hits(column: AlignedColumn, terms: set[str]) -> int:
     return sum(any(not terms.isdisjoint(words_of(item.text)) for item in (unit, *unit.more)) for unit in column.units)
 
 
-def schema_value(column: Column, evidence: Evidence) -> Proposals:
+def schema_value(column: AlignedColumn, evidence: AnnotatorInput) -> Proposals:
     texts = [fold(text) for text in column.texts if not text.isdigit() or len(text) == 4]
     for field in evidence.form if column is not evidence.title else ():
         offered = {fold(re.sub(r"\(\d[\d,]*\)$", "", value)) for value in field.values}
@@ -49,7 +49,7 @@ def schema_value(column: Column, evidence: Evidence) -> Proposals:
             yield "values", field.name
 
 
-def frequency(column: Column, evidence: Evidence) -> Proposals:
+def frequency(column: AlignedColumn, evidence: AnnotatorInput) -> Proposals:
     """Text that every record has is the caption of what follows, or the unit of a number before it."""
     if column.kind == "text":
         words = words_of(column.before)
@@ -59,7 +59,7 @@ def frequency(column: Column, evidence: Evidence) -> Proposals:
             yield "text after", _caption_name(column.after)
 
 
-def affix(column: Column, evidence: Evidence) -> Proposals:
+def affix(column: AlignedColumn, evidence: AnnotatorInput) -> Proposals:
     if column.kind == "text":
         yield "prefix", _caption_name(column.prefix)
         if column.value_kind != "date":
@@ -88,7 +88,7 @@ def _caption_name(caption: str) -> str:
     return "_".join(words)
 
 
-Annotator = Callable[[Column, Evidence], Proposals]
+Annotator = Callable[[AlignedColumn, AnnotatorInput], Proposals]
 ANNOTATORS: dict[str, Annotator] = {
     "table header": table_header,
     "query": query,

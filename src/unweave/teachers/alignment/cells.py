@@ -6,7 +6,7 @@ from unweave.page.captions.headers import header_over
 from unweave.page.dom import Element
 from unweave.page.page import Page
 from unweave.page.tables import grid_of
-from unweave.teachers.alignment.columns import Column, shared
+from unweave.teachers.alignment.columns import AlignedColumn, shared
 from unweave.teachers.alignment.units import Unit
 
 _CELLS_READ = 20
@@ -24,7 +24,7 @@ def table_column(page: Page, unit: Unit) -> int | None:
     return cells.index(cell.node) if cell.node in cells else None
 
 
-def header_of(pages: Sequence[Page], column: Column) -> str:
+def header_of(pages: Sequence[Page], column: AlignedColumn) -> str:
     """The header that most of its units stand under; else empty."""
     units = column.units[:_CELLS_READ]
     return shared((header_over(pages[unit.box.page], _cell(unit)) for unit in units), 0.6)

@@ -5,13 +5,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from statistics import median
 
+from unweave.page.site import is_constant
 from unweave.teachers.alignment.units import Kind, Unit
 from unweave.values.recognizers import kind_of
-from unweave.values.text import fold
+from unweave.values.text import caption_key
 
 
 @dataclass(eq=False)
-class Column:
+class AlignedColumn:
     cells: dict[int, Unit]
     """By the number of the record."""
     before: str = ""
@@ -56,7 +57,9 @@ class Column:
 
     @property
     def is_constant(self) -> bool:
-        return len({tuple(fold(item.text) for item in (unit, *unit.more)) for unit in self.units}) == 1
+        """One text all the way down, but for a plural."""
+        values = [tuple(caption_key(item.text) for item in (unit, *unit.more)) for unit in self.units]
+        return len(values) == 1 or is_constant(values)
 
     def inside(self, *tags: str) -> bool:
         return 2 * sum(unit.inside(*tags) for unit in self.units) > len(self.cells)

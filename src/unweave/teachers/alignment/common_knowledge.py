@@ -3,8 +3,8 @@
 import re
 
 from unweave.features.font import font_of
-from unweave.teachers.alignment.columns import Column, shared
-from unweave.teachers.alignment.evidence import UNITS_READ, Evidence, Proposals
+from unweave.teachers.alignment.columns import AlignedColumn, shared
+from unweave.teachers.alignment.evidence import UNITS_READ, AnnotatorInput, Proposals
 from unweave.teachers.alignment.units import PROSE
 from unweave.teachers.alignment.vocabulary import FORMER
 from unweave.values.recognizers import TEXT, find
@@ -40,7 +40,7 @@ _SENTENCE = re.compile(r"(?s)(?=.* [a-z]+ )(?:\S+\s){4}.+")
 _COMPILED = {name: re.compile(pattern) for name, pattern in _PATTERNS.items()}
 
 
-def common_knowledge(column: Column, evidence: Evidence) -> Proposals:
+def common_knowledge(column: AlignedColumn, evidence: AnnotatorInput) -> Proposals:
     if column.kind != "text":
         return
     if column.value_kind == "money" and _is_former_price(column, evidence):
@@ -64,14 +64,14 @@ def common_knowledge(column: Column, evidence: Evidence) -> Proposals:
             yield "few values", "tags" if several else "label" if seldom else "category"
 
 
-def _mostly(column: Column, pattern: re.Pattern[str]) -> bool:
+def _mostly(column: AlignedColumn, pattern: re.Pattern[str]) -> bool:
     texts = list(dict.fromkeys(column.texts))[:UNITS_READ]
     return len(texts) > 4 and sum(bool(pattern.fullmatch(text[:_LONGEST_MATCHED])) for text in texts) >= 0.7 * len(
         texts
     )
 
 
-def pattern_name(column: Column) -> str:
+def pattern_name(column: AlignedColumn) -> str:
     def name(text: str) -> str:
         return next((name for name, pattern in _COMPILED.items() if pattern.fullmatch(text)), "")
 
@@ -85,7 +85,7 @@ def _kind_within(text: str) -> str:
     return "date" if text.endswith(" ago") else ""
 
 
-def _is_former_price(column: Column, evidence: Evidence) -> bool:
+def _is_former_price(column: AlignedColumn, evidence: AnnotatorInput) -> bool:
     box = column.first.box
     struck = "line-through" in box.classes or "line-through" in font_of(evidence.pages[box.page], box.node).decoration
     marked = not FORMER.isdisjoint(words_of(" ".join(box.classes)))

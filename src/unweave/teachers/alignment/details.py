@@ -5,15 +5,16 @@ from collections.abc import Callable, Hashable, Iterator
 from statistics import median
 from typing import NamedTuple
 
-from unweave.page.captions.wording import caption_key, is_caption
-from unweave.teachers.alignment.columns import Column, shared
-from unweave.teachers.alignment.layout import STYLING, Box, Layout
+from unweave.page.captions.wording import is_caption
+from unweave.page.rows.layout import STYLING, Box, Layout
+from unweave.page.rows.records import FoundRecord
+from unweave.page.site import MOST
+from unweave.teachers.alignment.columns import AlignedColumn, shared
 from unweave.teachers.alignment.pruning import without_copies
-from unweave.teachers.alignment.reading import Reader
-from unweave.teachers.alignment.records import Record
+from unweave.teachers.alignment.reading import UnitReader
 from unweave.teachers.alignment.table import refined
 from unweave.teachers.alignment.units import Unit
-from unweave.values.text import has_digits
+from unweave.values.text import caption_key, has_digits
 from unweave.values.words import as_name
 
 MOST_FIELDS = 50
@@ -33,11 +34,11 @@ class _Placed(NamedTuple):
     """The last template text before it, however far."""
 
 
-def varying_fields(layout: Layout, listed: set[Box], in_frame: Callable[[Box], bool]) -> list[Column]:
+def varying_fields(layout: Layout, listed: set[Box], in_frame: Callable[[Box], bool]) -> list[AlignedColumn]:
     """In page order. `listed` are the records of the pages' lists, whose values are about other things."""
     least = max(2, _LEAST_FILL * len(layout.pages))
 
-    def varies(column: Column) -> bool:
+    def varies(column: AlignedColumn) -> bool:
         return len(column.cells) >= least and not column.is_constant
 
     whole = [
@@ -55,11 +56,11 @@ def varying_fields(layout: Layout, listed: set[Box], in_frame: Callable[[Box], b
 
 def _places(layout: Layout, listed: set[Box]) -> list[tuple[str, Found]]:
     """A place is known by its caption; or else by its tag path and, if that is not enough, by the text before it."""
-    records = [Record(root.page, [body]) for root in layout.roots for body in root.children if body.tag == "body"]
-    reader = Reader(layout.pages, records)
+    records = [FoundRecord(root.page, [body]) for root in layout.roots for body in root.children if body.tag == "body"]
+    reader = UnitReader(layout.pages, records)
     rows = {record.page: [unit for unit in reader.units(record) if unit.kind == "text"] for record in records}
     on_pages = Counter(key for row in rows.values() for key in set(map(_wording, row)))
-    template = {key for key, pages in on_pages.items() if pages >= max(2, 0.6 * len(rows))}
+    template = {key for key, pages in on_pages.items() if pages >= max(2, MOST * len(rows))}
     placed = [each for row in rows.values() for each in _placed(row, template, listed)]
     placed = [each for each in placed if each.caption or listed.isdisjoint(each.unit.path)]
     landmarks: dict[Hashable, set[tuple[int, str]]] = defaultdict(set)
@@ -129,7 +130,7 @@ def _steps(unit: Unit) -> Hashable:
     return tuple((box.tag, min(box.classes, default=""), box.node.attr("itemprop")) for box in boxes)
 
 
-def _columns(found: Found, caption: str) -> Iterator[Column]:
+def _columns(found: Found, caption: str) -> Iterator[AlignedColumn]:
     """The units of one place: a list if they are items of one sort, or else a column for each."""
     found = {page: list({unit.text: unit for unit in reversed(units)}.values())[::-1] for page, units in found.items()}
     items = {page: _items(units) for page, units in found.items()}
@@ -137,12 +138,12 @@ def _columns(found: Found, caption: str) -> Iterator[Column]:
     if sum(size > 1 for size in sizes) >= 0.3 * len(sizes) and (len(set(sizes)) > 1 or max(sizes) > 2):
         for first, *others in items.values():
             first.more = others
-        yield Column({page: units[0] for page, units in items.items()}, before=caption)
+        yield AlignedColumn({page: units[0] for page, units in items.items()}, before=caption)
         return
     sizes = [len(units) for units in found.values()]
     steady = shared(map(str, sizes), 0.7) != ""
     for at in range(min(max(sizes), _UNITS_A_PLACE) if steady else 1 if caption or median(sizes) <= 3 else 0):
-        yield Column({page: units[at] for page, units in found.items() if at < len(units)}, before=caption)
+        yield AlignedColumn({page: units[at] for page, units in found.items() if at < len(units)}, before=caption)
 
 
 def _items(units: list[Unit]) -> list[Unit]:
@@ -157,11 +158,11 @@ def _items(units: list[Unit]) -> list[Unit]:
     return [first, *filter(is_item, units[1:])]
 
 
-def _position(column: Column) -> float:
+def _position(column: AlignedColumn) -> float:
     return median(unit.box.start for unit in column.units)
 
 
-def _worth(column: Column, heading: float, listed: set[Box], in_frame: Callable[[Box], bool]) -> float:
+def _worth(column: AlignedColumn, heading: float, listed: set[Box], in_frame: Callable[[Box], bool]) -> float:
     """The main heading first, then what is captioned, marked up or close under it."""
     first, caption = column.first, column.prefix or column.before
     if column.inside("h1"):

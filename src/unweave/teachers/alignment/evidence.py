@@ -7,10 +7,10 @@ from functools import cached_property
 
 from unweave.page.embedded import LINKED, documents, leaves, scalar_text
 from unweave.page.page import Page
+from unweave.page.rows.layout import Box
 from unweave.page.text import HEADINGS
-from unweave.teachers.alignment.columns import Column
+from unweave.teachers.alignment.columns import AlignedColumn
 from unweave.teachers.alignment.forms import FormField
-from unweave.teachers.alignment.layout import Box
 from unweave.teachers.alignment.units import PROSE, Unit
 from unweave.values.recognizers import TEXT
 from unweave.values.text import fold
@@ -24,9 +24,9 @@ _TITLE_WORDS = frozenset({"title", "name", "headline"})
 
 
 @dataclass
-class Evidence:
+class AnnotatorInput:
     pages: Sequence[Page]
-    columns: Sequence[Column]
+    columns: Sequence[AlignedColumn]
     form: Sequence[FormField]
 
     @cached_property
@@ -41,7 +41,7 @@ class Evidence:
         return keys
 
     @cached_property
-    def title(self) -> Column | None:
+    def title(self) -> AlignedColumn | None:
         """The column that heads its records: varied, well filled, and a heading or a link."""
         plain = [
             c for c in self.columns if c.kind == "text" and c.value_kind in (TEXT, "") and not (c.many or c.prefix)
@@ -50,7 +50,7 @@ class Evidence:
         best = max(plain, key=lambda column: round(self._prominence(column), 1), default=None)
         return best if best and self._prominence(best) >= 0.8 else None
 
-    def is_title(self, column: Column) -> bool:
+    def is_title(self, column: AlignedColumn) -> bool:
         """Records of another sort have their titles in a column of their own."""
         if column is self.title or self.title is None:
             return column is self.title
@@ -70,7 +70,7 @@ class Evidence:
     def _page_titles(self) -> list[str]:
         return [fold("".join(title.text for title in page.root.select("head > title"))) for page in self.pages]
 
-    def _prominence(self, column: Column) -> float:
+    def _prominence(self, column: AlignedColumn) -> float:
         heading = next((2 - 0.1 * level for level, tag in enumerate(HEADINGS) if column.inside(tag)), 0)
         titles_page = sum(fold(unit.text) in self._page_titles[unit.box.page] for unit in column.units)
         classes = " ".join(name for box in self.own_boxes(column.first) for name in box.classes)

@@ -2,11 +2,12 @@
 
 from collections import Counter
 
-from unweave.teachers.alignment.columns import Column, shared
-from unweave.teachers.alignment.evidence import UNITS_READ, Evidence, Proposals
-from unweave.teachers.alignment.layout import Box
+from unweave.page.names import LAYOUT_WORDS
+from unweave.page.rows.layout import Box
+from unweave.teachers.alignment.columns import AlignedColumn, shared
+from unweave.teachers.alignment.evidence import UNITS_READ, AnnotatorInput, Proposals
 from unweave.teachers.alignment.units import Unit
-from unweave.teachers.alignment.vocabulary import LAYOUT_WORDS, LINK_WORDS, NUMERIC_NAMES
+from unweave.teachers.alignment.vocabulary import LINK_WORDS, NUMERIC_NAMES
 from unweave.values.text import fold, has_digits
 from unweave.values.words import FIELD_NAMES, FUNCTION_WORDS, as_name, stem, words_of
 
@@ -14,7 +15,7 @@ _TAG_NAMES = {"time": "date", "address": "address", "cite": "source", "figcaptio
 _STATING = {"itemprop": ("itemprop", "property"), "aria-label": ("aria-label", "data-label", "title")}
 
 
-def markup(column: Column, evidence: Evidence) -> Proposals:
+def markup(column: AlignedColumn, evidence: AnnotatorInput) -> Proposals:
     if column.kind == "text":
         mostly_digits = 2 * sum(has_digits(text) for text in column.texts) >= len(column.cells)
         for cue, name in _proposals(column, evidence):
@@ -22,7 +23,7 @@ def markup(column: Column, evidence: Evidence) -> Proposals:
                 yield cue, name
 
 
-def _proposals(column: Column, evidence: Evidence) -> Proposals:
+def _proposals(column: AlignedColumn, evidence: AnnotatorInput) -> Proposals:
     units = column.units[:UNITS_READ]
     own = [evidence.own_boxes(unit) for unit in units]
     for cue, attributes in _STATING.items():

@@ -5,9 +5,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
 from unweave.page.captions.wording import is_caption
+from unweave.page.rows.layout import STYLING, Box, Leaf, Part, Role
+from unweave.page.rows.records import FoundRecord
 from unweave.page.text import BLOCKS, lines_of, text_of
-from unweave.teachers.alignment.layout import STYLING, Box, Leaf, Part, Role
-from unweave.teachers.alignment.records import Record
 from unweave.teachers.alignment.units import MARKS, PROSE
 from unweave.values.recognizers import kind_of
 from unweave.values.text import fold, has_digits
@@ -20,7 +20,7 @@ _Places = list[tuple[list[Part], int]]
 """Where a role's elements stand: each one's siblings, and its index among them."""
 
 
-def merging_roles(records: Sequence[Record], query_words: set[str]) -> tuple[set[Role], set[Role]]:
+def merging_roles(records: Sequence[FoundRecord], query_words: set[str]) -> tuple[set[Role], set[Role]]:
     """The roles whose text flows into the text around them, and those whose texts are all one value."""
     places: dict[Role, _Places] = defaultdict(list)
     for parts in (parts for record in records for parts in _sibling_lists(record.parts)):

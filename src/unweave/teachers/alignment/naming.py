@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from unweave.page.text import text_of
 from unweave.teachers.alignment.annotators import ANNOTATORS
-from unweave.teachers.alignment.columns import Column, shared
-from unweave.teachers.alignment.evidence import Evidence
+from unweave.teachers.alignment.columns import AlignedColumn, shared
+from unweave.teachers.alignment.evidence import AnnotatorInput
 from unweave.teachers.alignment.schema import Schema
 from unweave.values.words import as_name, stem
 
@@ -54,7 +54,7 @@ class Vote(NamedTuple):
     name: str
 
 
-def votes(column: Column, evidence: Evidence) -> list[Vote]:
+def votes(column: AlignedColumn, evidence: AnnotatorInput) -> list[Vote]:
     if column.is_whole:
         return []
     proposed = (
@@ -63,7 +63,7 @@ def votes(column: Column, evidence: Evidence) -> list[Vote]:
     return list(dict.fromkeys(Vote(*each) for each in proposed if each[2]))
 
 
-def name_columns(evidence: Evidence, schema: Schema, reserved: tuple[str, ...] = ()) -> list[Column]:
+def name_columns(evidence: AnnotatorInput, schema: Schema, reserved: tuple[str, ...] = ()) -> list[AlignedColumn]:
     """The surest name is given first. Columns that want one name, and that no record has both of, become one."""
     plain = [(*option, False) for column in evidence.columns for option in _options(column, evidence, schema)]
     options = plain + [(_NUMBERED * probability, column, name, by, True) for probability, column, name, by, _ in plain]
@@ -87,13 +87,13 @@ def name_columns(evidence: Evidence, schema: Schema, reserved: tuple[str, ...] =
 
 @dataclass
 class _Names:
-    holders: dict[str, Column | None]
+    holders: dict[str, AlignedColumn | None]
 
-    def is_open(self, name: str, column: Column) -> bool:
+    def is_open(self, name: str, column: AlignedColumn) -> bool:
         holder = self.holders.get(name)
         return name not in self.holders or (holder is not None and holder.cells.keys().isdisjoint(column.cells))
 
-    def give(self, column: Column, name: str, annotators: tuple[str, ...]) -> None:
+    def give(self, column: AlignedColumn, name: str, annotators: tuple[str, ...]) -> None:
         if annotators and self.is_open(name, column) and (holder := self.holders.get(name)):
             holder.cells = dict(sorted((holder.cells | column.cells).items()))
         else:
@@ -104,8 +104,8 @@ class _Names:
 
 
 def _options(
-    column: Column, evidence: Evidence, schema: Schema
-) -> Iterator[tuple[float, Column, str, tuple[str, ...]]]:
+    column: AlignedColumn, evidence: AnnotatorInput, schema: Schema
+) -> Iterator[tuple[float, AlignedColumn, str, tuple[str, ...]]]:
     """A name is wrong only if every annotator that proposes it is, and they err independently."""
     backers: dict[str, dict[str, float]] = defaultdict(dict)
     spelling: dict[str, str] = {}
@@ -118,15 +118,15 @@ def _options(
             yield probability, column, name, tuple(rates)
 
 
-def _precedence(column: Column, evidence: Evidence) -> tuple[bool, bool, float]:
+def _precedence(column: AlignedColumn, evidence: AnnotatorInput) -> tuple[bool, bool, float]:
     """The title's link is the record's, and so is the most varied image."""
     return column.kind == "image", not _leads(_within(column, evidence)), -len(set(column.texts))
 
 
-def _within(link: Column, evidence: Evidence) -> list[Column]:
+def _within(link: AlignedColumn, evidence: AnnotatorInput) -> list[AlignedColumn]:
     """The columns whose values stand inside this link, or inside one to the same address."""
 
-    def stands_in(column: Column) -> bool:
+    def stands_in(column: AlignedColumn) -> bool:
         rows = [row for row in column.cells if row in link.cells]
         inside = (
             any(b.node.attr("href") == link.cells[row].box.node.attr("href") for b in column.cells[row].path)
@@ -137,7 +137,7 @@ def _within(link: Column, evidence: Evidence) -> list[Column]:
     return [c for c in evidence.columns if c.kind == "text" and c.name and stands_in(c)] if link.kind == "link" else []
 
 
-def _address_name(column: Column, evidence: Evidence, names: _Names) -> str:
+def _address_name(column: AlignedColumn, evidence: AnnotatorInput, names: _Names) -> str:
     """A link is named after its words, and an image after its link. A further one with neither is left out."""
     if column.kind == "image":
         around = [c for c in evidence.columns if c.kind == "link" and c.name.endswith("_link") and _holds(c, column)]
@@ -151,14 +151,14 @@ def _address_name(column: Column, evidence: Evidence, names: _Names) -> str:
     return f"{words}_link" if words else ""
 
 
-def _leads(within: list[Column]) -> bool:
+def _leads(within: list[AlignedColumn]) -> bool:
     return any(column.name in ("title", "name") for column in within)
 
 
-def _is_varied(column: Column) -> bool:
+def _is_varied(column: AlignedColumn) -> bool:
     return len(set(column.texts)) > 0.8 * len(column.cells)
 
 
-def _holds(link: Column, image: Column) -> bool:
+def _holds(link: AlignedColumn, image: AlignedColumn) -> bool:
     targets = set(link.texts)
     return any(box.node.attr("href") in targets for box in image.first.path)

@@ -3,10 +3,10 @@
 import re
 from collections import Counter
 
-from unweave.page.captions.wording import caption_key, is_caption
-from unweave.teachers.alignment.columns import Column
+from unweave.page.captions.wording import is_caption
+from unweave.teachers.alignment.columns import AlignedColumn
 from unweave.teachers.alignment.units import Unit
-from unweave.values.text import has_digits
+from unweave.values.text import caption_key, has_digits
 from unweave.values.words import FUNCTION_WORDS
 
 _LEAST_FILL = 0.1
@@ -15,11 +15,11 @@ _SPOKEN_ONLY = re.compile(r"(?i)sr-only|visually-?hidden|screen-?reader|off-?scr
 _BUTTON = re.compile(r"(?i)(?<![a-z])(?:btn|button|cta)(?![a-z])")
 
 
-def is_template(column: Column) -> bool:
-    """One text all the way down, but for a plural; or a few texts that each introduce a value."""
+def is_template(column: AlignedColumn) -> bool:
+    """One text all the way down, or a few texts that each introduce a value."""
     texts = {caption_key(item.text) for unit in column.units for item in (unit, *unit.more)}
     joining = sum(map(_joins, column.texts)) >= 0.8 * len(column.cells) and 2 * len(texts) <= len(column.cells)
-    return len(texts) == 1 or column.is_constant or joining
+    return column.is_constant or joining
 
 
 def _joins(text: str) -> bool:
@@ -27,7 +27,7 @@ def _joins(text: str) -> bool:
     return is_caption(text) or text.split()[-1].lower() in FUNCTION_WORDS or not text.strip("&*+=~/,- ")
 
 
-def is_data(column: Column, rows: int) -> bool:
+def is_data(column: AlignedColumn, rows: int) -> bool:
     least = 2 if column.value_kind == "money" else max(2, _LEAST_FILL * rows)
     if len(column.cells) < least or is_template(column):
         return False
@@ -36,7 +36,7 @@ def is_data(column: Column, rows: int) -> bool:
     return column.kind == "link" or not _is_control(column)
 
 
-def _is_control(column: Column) -> bool:
+def _is_control(column: AlignedColumn) -> bool:
     """The words on a button, an icon's letter, what only screen readers say, or a few captions for many links."""
     classes = " ".join(name for box in column.first.path[-2:] for name in box.classes)
     if 2 * sum(has_digits(text) for text in column.texts) > len(column.cells):
@@ -54,13 +54,13 @@ def _is_control(column: Column) -> bool:
     )
 
 
-def without_copies(columns: list[Column]) -> list[Column]:
+def without_copies(columns: list[AlignedColumn]) -> list[AlignedColumn]:
     """Of columns that say the same, the fullest stays; of two links, the one that has words."""
 
-    def precedence(column: Column) -> tuple[int, bool]:
+    def precedence(column: AlignedColumn) -> tuple[int, bool]:
         return -len(column.cells), column.kind == "link" and column.first.box.start == column.first.box.end
 
-    kept: dict[Column, dict[int, list[str]]] = {}
+    kept: dict[AlignedColumn, dict[int, list[str]]] = {}
     for column in sorted(columns, key=precedence):
         values = {row: [_key(item) for item in (unit, *unit.more)] for row, unit in column.cells.items()}
         same = Counter(other for other, known in kept.items() for row in values if known.get(row) == values[row])

@@ -5,25 +5,25 @@ from collections.abc import Iterable, Iterator, Sequence
 from unweave.page.attributes import attribute_of
 from unweave.page.captions.wording import own_caption
 from unweave.page.page import Page
+from unweave.page.rows.layout import Box, Leaf, Part
+from unweave.page.rows.records import FoundRecord, run_of
 from unweave.page.tables import grid_of
 from unweave.page.text import BLOCKS, lines_of
-from unweave.teachers.alignment.layout import Box, Leaf, Part
 from unweave.teachers.alignment.merging import merging_roles
-from unweave.teachers.alignment.records import Record, run_of
 from unweave.teachers.alignment.units import MARKS, Unit
 from unweave.values.recognizers import kind_of
 
 _DEEPEST = 100  # levels inside a record; what is deeper is one unit
 
 
-class Reader:
+class UnitReader:
     """Reads records into units. It learns from all of them together which tags only decorate."""
 
-    def __init__(self, pages: Sequence[Page], records: Sequence[Record], query_words: Iterable[str] = ()) -> None:
+    def __init__(self, pages: Sequence[Page], records: Sequence[FoundRecord], query_words: Iterable[str] = ()) -> None:
         self._pages = pages
         self._decorative, self._atomic = merging_roles(records, set(query_words))
 
-    def units(self, record: Record) -> list[Unit]:
+    def units(self, record: FoundRecord) -> list[Unit]:
         units = [*self._from_above(record), *self._read(record.parts, record.holder, ())]
         for before, unit in zip([None, *units], units):
             follows = before is not None and before.kind == "text" and before.text == own_caption(before.text)
@@ -31,7 +31,7 @@ class Reader:
                 unit.caption = own_caption(unit.text) or (before.text if before and follows else "")
         return units
 
-    def _from_above(self, record: Record) -> Iterator[Unit]:
+    def _from_above(self, record: FoundRecord) -> Iterator[Unit]:
         """A cell that spans several rows is a value of each."""
         row, section = record.parts[0], record.holder
         if isinstance(row, Box) and row.tag == "tr" and "rowspan" in section.shape:

@@ -12,14 +12,13 @@ from rapidfuzz.distance import LCSseq, Levenshtein
 from rapidfuzz.process import cdist
 
 from unweave.features.font import font_of
-from unweave.page.captions.wording import caption_key
 from unweave.page.page import Page
+from unweave.page.rows.layout import STYLING, Box, overlap
 from unweave.teachers.alignment.cells import table_column
-from unweave.teachers.alignment.layout import STYLING, Box, overlap
 from unweave.teachers.alignment.units import Unit
 from unweave.values.recognizers import TEXT, kind_of
 from unweave.values.shape import outline_of
-from unweave.values.text import TOKEN
+from unweave.values.text import TOKEN, caption_key
 
 Matrix = NDArray[np.float32]
 

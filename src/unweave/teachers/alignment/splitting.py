@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from unweave.page.captions.wording import own_caption
 from unweave.page.text import HEADINGS
-from unweave.teachers.alignment.columns import Column, shared
+from unweave.teachers.alignment.columns import AlignedColumn, shared
 from unweave.teachers.alignment.units import MARKS, PROSE, Unit
 from unweave.values.recognizers import TEXT, find, kind_of
 from unweave.values.text import has_digits
@@ -23,7 +23,7 @@ _LEADING_WORDS = re.compile(r"(?:[^\W\d_]+ ){0,3}?(?:(?:[Bb]y|on|in|at|from)|[^\
 _EDGES = re.compile(rf"(?:[&{MARKS}]\s)?(.*?)(?:\s[{MARKS}]|[,;|(])?", re.DOTALL)
 
 
-def pieces(column: Column) -> dict[int, list[Unit]] | None:
+def pieces(column: AlignedColumn) -> dict[int, list[Unit]] | None:
     """Each row's pieces, if the column is a composite."""
     if column.kind != "text" or column.many or column.value_kind not in ("", TEXT) or column.inside("a", *HEADINGS):
         return None
@@ -56,7 +56,7 @@ def _joins_range(text: str, start: int, end: int) -> bool:
     )
 
 
-def _is_composite(rows: list[list[Unit]], separator: str, column: Column) -> bool:
+def _is_composite(rows: list[list[Unit]], separator: str, column: AlignedColumn) -> bool:
     usual, times = Counter(map(len, rows)).most_common(1)[0]
     if not 1 < usual <= _MOST_PIECES or len(rows) < 2:
         return False
@@ -78,7 +78,7 @@ def _kind(text: str) -> str:
     return "date" if lead is not None and (not lead or kind_of(lead) == "time") else kind_of(text)
 
 
-def trimmed(column: Column) -> Column:
+def trimmed(column: AlignedColumn) -> AlignedColumn:
     """Without the marks at its values' edges, and the caption or the words that they all start with."""
     if column.kind != "text":
         return column
@@ -99,7 +99,7 @@ def trimmed(column: Column) -> Column:
     return replace(cut, cells=cells, prefix=prefix.strip()) if cells else column
 
 
-def _mapped(column: Column, change: Callable[[Unit], Unit]) -> Column:
+def _mapped(column: AlignedColumn, change: Callable[[Unit], Unit]) -> AlignedColumn:
     cells = {row: replace(change(unit), more=list(map(change, unit.more))) for row, unit in column.cells.items()}
     return replace(column, cells=cells)
 
@@ -114,7 +114,7 @@ def _leading_words(text: str) -> str:
     return found[0] if found else ""
 
 
-def listed(column: Column) -> Column:
+def listed(column: AlignedColumn) -> AlignedColumn:
     """Names or terms with commas between them, as many as each record has, become a list."""
     if column.kind != "text" or column.many or column.inside("a", *HEADINGS):
         return column

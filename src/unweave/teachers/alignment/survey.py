@@ -9,13 +9,13 @@ from statistics import median
 from unweave.page.captions.wording import is_caption
 from unweave.page.embedded import LINKED, documents, leaves, scalar_text
 from unweave.page.page import Page
+from unweave.page.rows.content import Content
+from unweave.page.rows.layout import Box, Layout
+from unweave.page.rows.lists import ListFinder
+from unweave.page.rows.records import RecordList
 from unweave.page.text import HEADINGS, text_of
-from unweave.teachers.alignment.columns import Column
-from unweave.teachers.alignment.content import Content
+from unweave.teachers.alignment.columns import AlignedColumn
 from unweave.teachers.alignment.details import varying_fields
-from unweave.teachers.alignment.finding import Finder
-from unweave.teachers.alignment.layout import Box, Layout
-from unweave.teachers.alignment.records import RecordList
 from unweave.teachers.alignment.units import PROSE
 from unweave.values.text import fold
 
@@ -34,7 +34,7 @@ class Survey:
     def __init__(self, pages: Sequence[Page]) -> None:
         self.layout = Layout(pages)
         self._content = Content(self.layout)
-        self.lists = Finder(self.layout, self._content).lists()
+        self.lists = ListFinder(self.layout, self._content).lists()
 
     @cached_property
     def main(self) -> RecordList | None:
@@ -45,7 +45,7 @@ class Survey:
         return next(filter(_holds_records, tried), None)
 
     @cached_property
-    def fields(self) -> list[Column]:
+    def fields(self) -> list[AlignedColumn]:
         """What varies from page to page, outside the lists of other things."""
         if len(self.layout.pages) < 2:
             return []

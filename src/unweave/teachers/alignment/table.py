@@ -7,14 +7,14 @@ from itertools import pairwise
 
 from unweave.page.captions.wording import is_caption
 from unweave.page.page import Page
+from unweave.page.rows.layout import Box, Role
+from unweave.page.rows.records import FoundRecord
 from unweave.page.text import lines_of
 from unweave.sampling import sampled
 from unweave.teachers.alignment.cells import header_of, table_column
-from unweave.teachers.alignment.columns import Column, shared
-from unweave.teachers.alignment.layout import Box, Role
+from unweave.teachers.alignment.columns import AlignedColumn, shared
 from unweave.teachers.alignment.pruning import is_data, is_template, without_copies
-from unweave.teachers.alignment.reading import Reader
-from unweave.teachers.alignment.records import Record
+from unweave.teachers.alignment.reading import UnitReader
 from unweave.teachers.alignment.repeats import gather_lists
 from unweave.teachers.alignment.shifting import shift
 from unweave.teachers.alignment.similarity import PIECE_WEIGHTS, WEIGHTS, Similarities, similarity
@@ -30,16 +30,16 @@ _ROWS_A_COLUMN = 3
 
 
 @dataclass
-class Table:
-    records: list[Record]
-    columns: list[Column]
+class AlignedTable:
+    records: list[FoundRecord]
+    columns: list[AlignedColumn]
     is_cut: bool = False
     """Some record had more units than are aligned."""
 
 
-def align(pages: Sequence[Page], records: Sequence[Record], query_words: Iterable[str] = ()) -> Table:
+def align(pages: Sequence[Page], records: Sequence[FoundRecord], query_words: Iterable[str] = ()) -> AlignedTable:
     records = [records[number] for number in _chosen_rows(records, MOST_RECORDS)]
-    reader = Reader(pages, records, query_words)
+    reader = UnitReader(pages, records, query_words)
     rows = [reader.units(record) for record in records]
     _forget_false_captions(rows)
     rows = gather_lists(rows)
@@ -53,10 +53,10 @@ def align(pages: Sequence[Page], records: Sequence[Record], query_words: Iterabl
     columns = _joined_by_place(columns)
     columns = _data_columns(pages, columns, len(rows))
     columns += [] if any(column.is_whole for column in columns) else _captioned_block(columns)
-    return Table(records, sorted(columns, key=lambda column: column.kind != "text"), is_cut)
+    return AlignedTable(records, sorted(columns, key=lambda column: column.kind != "text"), is_cut)
 
 
-def _chosen_rows(records: Sequence[Record], most: int) -> list[int]:
+def _chosen_rows(records: Sequence[FoundRecord], most: int) -> list[int]:
     """The numbers of `most` records, and of up to as many again for a table's columns that those seldom fill."""
     chosen = set(sampled(range(len(records)), most))  # evenly spaced ones could be in step with a grid
     filled = Counter(place for number in chosen for place in _filled_cells(records[number]))
@@ -67,15 +67,15 @@ def _chosen_rows(records: Sequence[Record], most: int) -> list[int]:
     return sorted(chosen)
 
 
-def _filled_cells(record: Record) -> list[int]:
+def _filled_cells(record: FoundRecord) -> list[int]:
     row = record.parts[0]
     return [cell.place for cell in row.children] if isinstance(row, Box) and row.tag == "tr" else []
 
 
-def _data_columns(pages: Sequence[Page], columns: list[Column], rows: int) -> list[Column]:
+def _data_columns(pages: Sequence[Page], columns: list[AlignedColumn], rows: int) -> list[AlignedColumn]:
     """Split, and without template text and copies. What a header names stays, as it may vary on other pages."""
-    found: list[Column] = []
-    declared: set[Column] = set()
+    found: list[AlignedColumn] = []
+    declared: set[AlignedColumn] = set()
     for column in columns:
         if _is_declared(pages, column) and pieces(column) is None:
             found.append(listed(column))
@@ -86,7 +86,7 @@ def _data_columns(pages: Sequence[Page], columns: list[Column], rows: int) -> li
     return [column for column in found if column in kept]
 
 
-def _is_declared(pages: Sequence[Page], column: Column) -> bool:
+def _is_declared(pages: Sequence[Page], column: AlignedColumn) -> bool:
     """Whether it is the whole of a table's cells under a header, and no link or button."""
     if column.kind != "text" or len(column.cells) < 2 or column.inside("a", "button"):
         return False
@@ -109,22 +109,22 @@ def _forget_false_captions(rows: list[list[Unit]]) -> None:
                 unit.caption = ""
 
 
-def _shifted(pages: Sequence[Page], rows: dict[int, list[Unit]], weights: Similarities) -> list[Column]:
+def _shifted(pages: Sequence[Page], rows: dict[int, list[Unit]], weights: Similarities) -> list[AlignedColumn]:
     numbers, units = list(rows), [unit for row in rows.values() for unit in row]
     if not units:
         return []
     groups = shift(similarity(pages, list(rows.values()), weights), [len(row) for row in rows.values()])
-    return [Column({numbers[row]: units[unit] for row, unit in group.items()}) for group in groups]
+    return [AlignedColumn({numbers[row]: units[unit] for row, unit in group.items()}) for group in groups]
 
 
-def _joined_by_place(columns: list[Column]) -> list[Column]:
+def _joined_by_place(columns: list[AlignedColumn]) -> list[AlignedColumn]:
     """A place that no record has twice holds one concept, however its values look: a year here, a full date there."""
-    by_place: dict[Hashable, list[Column]] = defaultdict(list)
+    by_place: dict[Hashable, list[AlignedColumn]] = defaultdict(list)
     for column in columns:
         places = {(unit.box.role, unit.kind, unit.caption, unit.scope == unit.box.node) for unit in column.units}
         is_sure = len(places) == 1 and not is_template(column)
         by_place[(*places, column.before) if is_sure else column].append(column)
-    joined: set[Column] = set()
+    joined: set[AlignedColumn] = set()
     for first, *others in by_place.values():
         cells = {row: unit for column in (first, *others) for row, unit in column.cells.items()}
         if len(cells) == sum(len(column.cells) for column in (first, *others)):
@@ -133,14 +133,14 @@ def _joined_by_place(columns: list[Column]) -> list[Column]:
     return [column for column in columns if column not in joined]
 
 
-def refined(pages: Sequence[Page], column: Column, depth: int = 2) -> list[Column]:
+def refined(pages: Sequence[Page], column: AlignedColumn, depth: int = 2) -> list[AlignedColumn]:
     """The column without its template words; or, if it is a composite, its pieces' columns."""
     cut = pieces(column) if depth else None
     if cut is None:
         return [listed(trimmed(column))]
     sizes = {len(row) for row in cut.values()}
     if len(sizes) == 1 and not any(unit.caption for row in cut.values() for unit in row):
-        parts = [Column({row: units[at] for row, units in cut.items()}) for at in range(sizes.pop())]
+        parts = [AlignedColumn({row: units[at] for row, units in cut.items()}) for at in range(sizes.pop())]
     else:
         parts = _shifted(pages, cut, PIECE_WEIGHTS)
     parts[0].before = column.before
@@ -149,7 +149,7 @@ def refined(pages: Sequence[Page], column: Column, depth: int = 2) -> list[Colum
     return [*found, replace(column, is_whole=True)] if len(found) > 2 and not column.is_piece else found
 
 
-def _captioned_block(columns: list[Column]) -> list[Column]:
+def _captioned_block(columns: list[AlignedColumn]) -> list[AlignedColumn]:
     """An element of several captioned values is kept whole too, since other pages may have captions that these lack."""
     captioned = [column for column in columns if is_caption(column.prefix or column.before)]
     cells = {}
@@ -159,10 +159,10 @@ def _captioned_block(columns: list[Column]) -> list[Column]:
         if len(paths) > 1 and len(around) > 1 and around[-1].end - around[-1].start <= 3 * len(captioned):
             cells[row] = Unit("text", lines_of(around[-1].node), around[-1].node, around[-1], around)
     is_block = len(captioned) > 2 and 2 * len(cells) > max(len(column.cells) for column in columns)
-    return [Column(cells, is_whole=True)] if is_block else []
+    return [AlignedColumn(cells, is_whole=True)] if is_block else []
 
 
-def _note_template_text(columns: list[Column], rows: list[list[Unit]]) -> None:
+def _note_template_text(columns: list[AlignedColumn], rows: list[list[Unit]]) -> None:
     template = {unit for column in columns if is_template(column) for unit in column.units}
     before: dict[Unit, str] = {}
     after: dict[Unit, str] = {}

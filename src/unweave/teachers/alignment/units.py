@@ -6,8 +6,8 @@ from typing import Literal
 from unweave.page.captions.wording import is_caption
 from unweave.page.dom import Scope
 from unweave.page.mention import Mention
+from unweave.page.rows.layout import Box
 from unweave.page.text import HEADINGS
-from unweave.teachers.alignment.layout import Box
 
 Kind = Literal["text", "link", "image"]
 

@@ -11,12 +11,3 @@ LINK_WORDS = {
 NUMERIC_NAMES = frozenset({"date", "price", "year", "duration", "views", "likes", "votes", "comments", "phone"})
 FORMER = frozenset({"old", "was", "original", "regular", "list", "full", "strike", "before", "previous"})
 """What marks a price as the one before a reduction."""
-_LAYOUT = (
-    "active align alt anchor block body bold bottom box btn button card cell center clean clear cleared clearfix col "
-    "column container content copy dark data default detail details div el element emphasis entry even field first "
-    "flex font gray grey grid group header heavy height hidden holder icon info inline inner italic item items label "
-    "large last left light line link list main media medium meta metadata module muted normal odd outer primary "
-    "result results right row scope search secondary selected small span string strong style sub text thin tight tiny "
-    "top truncate txt value visible width wrap wrapper"
-)
-LAYOUT_WORDS = frozenset(_LAYOUT.split())

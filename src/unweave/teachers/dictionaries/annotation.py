@@ -6,9 +6,9 @@ from collections.abc import Mapping, Sequence
 from unweave.labels import Label, Lesson
 from unweave.page.page import Page
 from unweave.page.passages import Passages, absolute_paths
+from unweave.page.site import Site, is_constant
 from unweave.teachers.dictionaries.dictionary import Dictionary
 from unweave.teachers.dictionaries.evidence import Evidence, names_subject
-from unweave.teachers.dictionaries.site import Site
 from unweave.values.compare import key_of
 
 
@@ -24,7 +24,7 @@ def teach_exactly(pages: Sequence[Page], dictionaries: Mapping[str, Dictionary])
     for page in pages:
         for path, passage in zip(page.view(absolute_paths), page.view(Passages).texts):
             seen[path].append(passage.text)
-    boilerplate = {path for path, texts in seen.items() if len(texts) > 1 and len(set(texts)) == 1}
+    boilerplate = {path for path, texts in seen.items() if is_constant(texts)}
     return [_matches(page, {name: own.keys for name, own in dictionaries.items()}, boilerplate) for page in pages]
 
 

@@ -8,11 +8,11 @@ from unweave.page.mention import Mention
 from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.passages import Passage, Passages
+from unweave.page.site import Site
 from unweave.teachers.dictionaries.dictionary import Dictionary
 from unweave.teachers.dictionaries.evidence import names_subject
 from unweave.teachers.dictionaries.hints import Hints
 from unweave.teachers.dictionaries.prominence import Prominence
-from unweave.teachers.dictionaries.site import Site
 from unweave.values.compare import key_of, keys_of
 from unweave.values.recognizers import TEXT
 

@@ -11,11 +11,11 @@ from unweave.labels import Label
 from unweave.page.captions.wording import COLONS, is_caption, own_caption
 from unweave.page.page import Page
 from unweave.page.passages import Passage, Passages, core_of
+from unweave.page.site import Site
 from unweave.page.targets import Target, targets, whole_of
 from unweave.teachers.dictionaries.dictionary import Dictionary
 from unweave.teachers.dictionaries.hints import Hints
 from unweave.teachers.dictionaries.prominence import Prominence
-from unweave.teachers.dictionaries.site import Site
 from unweave.values.compare import word_keys
 from unweave.values.recognizers import TEXT, kind_of
 from unweave.values.words import FUNCTION_WORDS, stems_of
@@ -158,10 +158,10 @@ class Evidence:
 
     def labels(self, page: Page, clues: list[Clue]) -> list[Label]:
         """Weighted by where each clue stands: the template and long lists of like things count for little."""
-        prominence, crowds = page.view(Prominence), defaultdict[str, dict[int, float]](dict)
+        prominence, by_place = page.view(Prominence), defaultdict[str, dict[int, float]](dict)
         for clue in clues:
-            crowd, number = crowds[clue.target.passage.place], clue.target.passage.number
-            crowd[number] = max(crowd.get(number, 0.0), clue.strength)
+            here, number = by_place[clue.target.passage.place], clue.target.passage.number
+            here[number] = max(here.get(number, 0.0), clue.strength)
         labels = []
         for clue in clues:
             passage, weight = clue.target.passage, clue.strength
@@ -171,7 +171,7 @@ class Evidence:
             if weight > _FAINTEST:
                 least = 0.8 * clue.strength * (0.4 if constant else 1.0)
                 weight *= prominence.of(passage, clue.hint > PLAIN_CAPTION) / (
-                    1 + 0.35 * log(_crowd(crowds[passage.place], least))
+                    1 + 0.35 * log(_rival_count(by_place[passage.place], least))
                 )
                 fact = self.site.key(clue.target.text)
                 weight *= 1.0 if prominence.in_title(fact) else 0.9
@@ -186,7 +186,7 @@ class Evidence:
         return 0.7 if backed or clue.known else 0.35
 
 
-def _crowd(strengths: dict[int, float], least: float) -> float:
+def _rival_count(strengths: dict[int, float], least: float) -> float:
     """How many texts in one place are about as likely. Neighbours count for little: they may be one field's list."""
     numbers = sorted(number for number, strength in islice(strengths.items(), 200) if strength >= least)
     return 1 + sum(1.0 if later - earlier > 2 else 0.2 for earlier, later in pairwise(numbers))

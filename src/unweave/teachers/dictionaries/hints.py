@@ -8,7 +8,7 @@ from unweave.page.captions.wording import LONGEST_CAPTION, is_caption, words_lea
 from unweave.page.dom import ancestors
 from unweave.page.page import Page
 from unweave.page.passages import Passage, Passages
-from unweave.teachers.dictionaries.site import Site
+from unweave.page.site import Site
 from unweave.values.words import RUNS, stem, synonyms
 
 _FILLERS = frozenset({"of", "the", "has", "is", "s"})

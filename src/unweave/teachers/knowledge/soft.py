@@ -12,10 +12,10 @@ from unweave.page.mention import Mention
 from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.passages import LONGEST_DIVIDED, Passages
+from unweave.page.site import Site
 from unweave.page.targets import Target
 from unweave.teachers.dictionaries.dictionary import Dictionary
 from unweave.teachers.dictionaries.evidence import PLAIN_CAPTION, Clue, Evidence, value_around
-from unweave.teachers.dictionaries.site import Site
 from unweave.teachers.knowledge.seeds import Seed
 from unweave.teachers.knowledge.sightings import spellings_of
 from unweave.teachers.knowledge.weights import trust

@@ -7,8 +7,8 @@ from typing import TypeVar
 from unweave.errors import InputError, LearningError
 from unweave.labels import FieldPath, Label, Lesson, RowPath
 from unweave.page.page import Page
-from unweave.teachers.recognizers.corroboration import Table, tables
-from unweave.teachers.recognizers.hits import Hit, Slot, slots_of
+from unweave.teachers.recognizers.corroboration import CorroboratedRows, tables
+from unweave.teachers.recognizers.hits import Hit, HitGroup, slots_of
 from unweave.values.recognizers import Recognizer
 from unweave.wrapper.field import Field
 
@@ -24,19 +24,19 @@ Item = TypeVar("Item")
 
 
 @dataclass
-class Reading:
+class RecognizedField:
     """One way to label one top-level field."""
 
     field: Field
     labels: dict[Page, list[Label]]
-    slots: Sequence[Slot]
+    slots: Sequence[HitGroup]
 
     @property
     def lessons(self) -> list[Lesson]:
         return [Lesson(page, labels) for page, labels in self.labels.items() if labels]
 
 
-def readings(pages: Sequence[Page], recognizers: Mapping[str, Recognizer]) -> list[list[Reading]]:
+def readings(pages: Sequence[Page], recognizers: Mapping[str, Recognizer]) -> list[list[RecognizedField]]:
     """For each top-level field, its likeliest readings. A name such as `offers.price` asks for rows."""
     if not 0 < len(recognizers) <= MOST_FIELDS:
         raise InputError(f'Give from 1 to {MOST_FIELDS} fields to recognize, as in {{"price": "money"}}.')
@@ -45,7 +45,7 @@ def readings(pages: Sequence[Page], recognizers: Mapping[str, Recognizer]) -> li
         raise LearningError(
             f"The recognizer for {name} finds nothing on these pages. Try another, or give an example of the value."
         )
-    groups: dict[str, list[list[Slot]]] = {}
+    groups: dict[str, list[list[HitGroup]]] = {}
     for name, found in slots.items():
         groups.setdefault(_split(name)[0], []).append(found)
     chosen = []
@@ -64,7 +64,7 @@ def _split(name: str) -> tuple[str, str]:
     return table, column
 
 
-def _as_they_stand(choices: list[list[Slot]], may_be_rows: bool) -> list[list[Reading]]:
+def _as_they_stand(choices: list[list[HitGroup]], may_be_rows: bool) -> list[list[RecognizedField]]:
     """Rows if the pages are mainly a list of these values; else single values, or lists for those that repeat."""
     lone = [any(slot.is_single and slot.merit >= _SOUND for slot in slots) for slots in choices]
     together = tables(choices) if may_be_rows else []
@@ -79,31 +79,34 @@ def _as_they_stand(choices: list[list[Slot]], may_be_rows: bool) -> list[list[Re
     ]
 
 
-def _is_main_list(table: Table, choices: list[list[Slot]]) -> bool:
+def _is_main_list(table: CorroboratedRows, choices: list[list[HitGroup]]) -> bool:
     singles = sum(max(slot.merit for slot in slots if slot.is_single) for slots in choices)
     return table.length > _MAIN_LIST and sum(slot.merit + _AS_GOOD for slot in table.slots) >= singles
 
 
-def _values(slots: list[Slot]) -> list[Reading]:
+def _values(slots: list[HitGroup]) -> list[RecognizedField]:
     found = []
     for slot in [slot for slot in slots if slot.is_single][:_READINGS]:
         path = (slot.field,)
         labels = {page: list(_label(page, hits[0], path, ())) for page, hits in slot.hits.items() if len(hits) == 1}
-        found.append(Reading(Field(slot.field), labels, [slot]))
+        found.append(RecognizedField(Field(slot.field), labels, [slot]))
     return found
 
 
-def _lists(found: list[Table]) -> list[Reading]:
-    def labels(slot: Slot, page: Page) -> list[Label]:
+def _lists(found: list[CorroboratedRows]) -> list[RecognizedField]:
+    def labels(slot: HitGroup, page: Page) -> list[Label]:
         return [label for hit in _sample(slot.hits[page]) for label in _label(page, hit, (slot.field,), ())]
 
     slots = [table.slots[0] for table in found[:_READINGS]]
     return [
-        Reading(Field(slot.field, True), {page: labels(slot, page) for page in slot.hits}, [slot]) for slot in slots
+        RecognizedField(Field(slot.field, True), {page: labels(slot, page) for page in slot.hits}, [slot])
+        for slot in slots
     ]
 
 
-def _rows(name: str, choices: list[list[Slot]], found: list[Table] | None = None) -> list[Reading]:
+def _rows(
+    name: str, choices: list[list[HitGroup]], found: list[CorroboratedRows] | None = None
+) -> list[RecognizedField]:
     columns = tuple(Field(slots[0].field) for slots in choices)
     found = found or tables(choices)
     if not found:
@@ -111,10 +114,13 @@ def _rows(name: str, choices: list[list[Slot]], found: list[Table] | None = None
             f"The values recognized for {', '.join(column.name for column in columns)} do not come in rows, so {name} "
             "cannot be learned. Check the recognizers, or give a row or two as an example."
         )
-    return [Reading(Field(name, True, columns), _row_labels(name, table), table.slots) for table in found[:_READINGS]]
+    return [
+        RecognizedField(Field(name, True, columns), _row_labels(name, table), table.slots)
+        for table in found[:_READINGS]
+    ]
 
 
-def _row_labels(name: str, table: Table) -> dict[Page, list[Label]]:
+def _row_labels(name: str, table: CorroboratedRows) -> dict[Page, list[Label]]:
     return {
         page: [
             label

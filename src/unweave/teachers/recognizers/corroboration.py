@@ -12,7 +12,7 @@ from statistics import mean
 
 from unweave.page.dom import ancestors, common_ancestor
 from unweave.page.page import Page
-from unweave.teachers.recognizers.hits import Hit, Slot
+from unweave.teachers.recognizers.hits import Hit, HitGroup
 
 _COMBINATIONS = 200
 _SLOTS = 5
@@ -25,8 +25,8 @@ Row = dict[str, Hit]
 
 
 @dataclass
-class Table:
-    slots: tuple[Slot, ...]
+class CorroboratedRows:
+    slots: tuple[HitGroup, ...]
     """In the order of the columns on the page."""
     merit: float
 
@@ -39,7 +39,7 @@ class Table:
         return max(slot.count / len(slot.hits) for slot in self.slots)
 
 
-def tables(choices: Sequence[Sequence[Slot]]) -> list[Table]:
+def tables(choices: Sequence[Sequence[HitGroup]]) -> list[CorroboratedRows]:
     """The ways to take one slot for each field so that the hits make rows, likeliest first."""
     numbered = product(*(range(min(len(slots), _SLOTS)) for slots in choices))
     ranked = sorted(islice(numbered, 100 * _COMBINATIONS), key=sum)[:_COMBINATIONS]
@@ -47,7 +47,7 @@ def tables(choices: Sequence[Sequence[Slot]]) -> list[Table]:
     return sorted(filter(None, found), key=lambda table: -round(table.merit, 1))
 
 
-def _table(slots: list[Slot]) -> Table | None:
+def _table(slots: list[HitGroup]) -> CorroboratedRows | None:
     pages = [page for page, _ in Counter(page for slot in slots for page in slot.hits).most_common(_JUDGED_PAGES)]
     starts = [(page, hit.start, bool(hit.link)) for slot in slots for page in pages for hit in slot.hits.get(page, ())]
     if all(slot.is_single for slot in slots) or len(set(starts)) < len(starts):
@@ -61,10 +61,10 @@ def _table(slots: list[Slot]) -> Table | None:
         return None
     filled = sum(len(row) for rows in layouts[order] for row in rows) / (fewest * len(slots))
     size = min(fewest / len(pages), 20) / 10
-    return Table(order, mean(slot.merit for slot in slots) + 2 * filled + size)
+    return CorroboratedRows(order, mean(slot.merit for slot in slots) + 2 * filled + size)
 
 
-def _keep_step(slots: list[Slot], layout: list[list[Row]]) -> bool:
+def _keep_step(slots: list[HitGroup], layout: list[list[Row]]) -> bool:
     """Every slot's hits mostly share a row with another's, but for the fullest slot, which fixes the rows."""
     fullest = max(slots, key=lambda slot: slot.count)
     for slot in (slot for slot in slots if slot is not fullest):
@@ -78,7 +78,7 @@ def _keep_step(slots: list[Slot], layout: list[list[Row]]) -> bool:
     return True
 
 
-def _orders(slots: list[Slot]) -> Iterator[tuple[Slot, ...]]:
+def _orders(slots: list[HitGroup]) -> Iterator[tuple[HitGroup, ...]]:
     if len(slots) <= _PERMUTED_COLUMNS:
         yield from permutations(slots)
         return
@@ -88,7 +88,7 @@ def _orders(slots: list[Slot]) -> Iterator[tuple[Slot, ...]]:
     yield from (order[turn:] + order[:turn] for turn in range(len(order)))
 
 
-def _distance_after(anchor: Slot, slot: Slot) -> float:
+def _distance_after(anchor: HitGroup, slot: HitGroup) -> float:
     gaps = [
         hit.start - max(before)
         for page, hits in slot.hits.items()
@@ -98,7 +98,7 @@ def _distance_after(anchor: Slot, slot: Slot) -> float:
     return sum(gaps) / len(gaps) if gaps else float("inf")
 
 
-def _in_order(order: Sequence[Slot], page: Page, most: int | None) -> list[Row]:
+def _in_order(order: Sequence[HitGroup], page: Page, most: int | None) -> list[Row]:
     """A hit starts a new row unless its column comes after the last one's."""
     hits = ((hit, column) for column, slot in enumerate(order) for hit in slot.hits.get(page, ()))
     rows: list[Row] = []

@@ -10,15 +10,16 @@ from typing import NamedTuple
 from unweave.errors import InputError
 from unweave.page.attributes import attribute_of, resolve
 from unweave.page.captions.siblings import caption_of
-from unweave.page.captions.wording import LONGEST_CAPTION, caption_key, is_caption, words_leading_to
+from unweave.page.captions.wording import LONGEST_CAPTION, is_caption, words_leading_to
 from unweave.page.dom import Element, previous_element
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.passages import Passage, Passages
 from unweave.page.regions import in_margin
+from unweave.page.site import is_constant
 from unweave.values.recognizers import Recognizer
-from unweave.values.text import Span, fold
+from unweave.values.text import Span, caption_key, fold
 from unweave.values.words import stems_of
 
 _ANY_SITE = "https://site.example/"
@@ -50,7 +51,7 @@ class Setting(NamedTuple):
 
 
 @dataclass(eq=False)
-class Slot:
+class HitGroup:
     """One place of the template, with the hits there on each page."""
 
     field: str
@@ -69,8 +70,7 @@ class Slot:
     @cached_property
     def is_template(self) -> bool:
         """The same values on every page, as in a banner or a footer."""
-        shown = {tuple(hit.key(page) for hit in hits) for page, hits in self.hits.items()}
-        return len(self.hits) > 1 and len(shown) == 1
+        return is_constant([tuple(hit.key(page) for hit in hits) for page, hits in self.hits.items()])
 
     @cached_property
     def merit(self) -> float:
@@ -83,7 +83,7 @@ class Slot:
         aside = in_margin(first) or first.closest(_SET_ASIDE) is not None
         return 2 * len(self.hits) / self.pages + named + 0.5 * share - aside - 2 * self.is_template
 
-    def overlaps(self, other: "Slot") -> bool:
+    def overlaps(self, other: "HitGroup") -> bool:
         return any(not set(hits).isdisjoint(other.hits.get(page, ())) for page, hits in self.hits.items())
 
     @property
@@ -92,7 +92,7 @@ class Slot:
         return hits[0].mention(page)
 
 
-def slots_of(field: str, recognizer: Recognizer, pages: Sequence[Page]) -> list[Slot]:
+def slots_of(field: str, recognizer: Recognizer, pages: Sequence[Page]) -> list[HitGroup]:
     """The likeliest first."""
     found = [(page, *entry) for page in pages for entry in _hits(field, recognizer, page)]
     # What stands beside a value is a caption only if it comes again.
@@ -101,11 +101,11 @@ def slots_of(field: str, recognizer: Recognizer, pages: Sequence[Page]) -> list[
     for page, setting, hit in found:
         is_caption = captions[setting.caption] > 1 or caption_key(field) in setting.caption
         grouped[setting if is_caption else setting._replace(caption="")][page].append(hit)
-    slots = [Slot(field, setting, dict(hits), len(pages)) for setting, hits in grouped.items()]
+    slots = [HitGroup(field, setting, dict(hits), len(pages)) for setting, hits in grouped.items()]
     return sorted([*slots, *_united(slots)], key=lambda slot: -round(slot.merit, 1))
 
 
-def _united(slots: list[Slot]) -> Iterator[Slot]:
+def _united(slots: list[HitGroup]) -> Iterator[HitGroup]:
     """Slots that differ only in a caption or in their parent's class may be one column, as in striped rows."""
     families = defaultdict(list)
     for slot in slots:
@@ -117,7 +117,7 @@ def _united(slots: list[Slot]) -> Iterator[Slot]:
             for page, some in (entry for slot in family for entry in slot.hits.items()):
                 hits[page] += some
             in_order = {page: sorted(some, key=lambda hit: hit.start) for page, some in hits.items()}
-            yield Slot(family[0].field, setting, in_order, family[0].pages)
+            yield HitGroup(family[0].field, setting, in_order, family[0].pages)
 
 
 def _hits(field: str, recognizer: Recognizer, page: Page) -> list[tuple[Setting, Hit]]:

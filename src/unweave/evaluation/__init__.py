@@ -1,0 +1,1 @@
+"""Output against truth: against true records, or against the labels that a rule was learned from."""

@@ -1,0 +1,1 @@
+"""Examples, and the files in which people keep them."""

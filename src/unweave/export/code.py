@@ -1,0 +1,243 @@
+"""Rules as Python expressions. Whatever comes from a wrapper enters the code through `literal`, and in no other way."""
+
+import re
+from collections.abc import Callable, Mapping, Sequence
+from inspect import signature
+from typing import Any
+
+import msgspec
+
+from unweave.export.bundle import PastedCode
+from unweave.page.attributes import IMAGE_SOURCES
+from unweave.page.embedded import LINKED, UNNAMED
+from unweave.values.conversion import MOMENTS, NUMERIC, Conversion
+from unweave.values.converters import to_measure, to_moment, to_number
+from unweave.wrapper import steps
+from unweave.wrapper.field import Field, Rule
+from unweave.wrapper.jsonpath import Json
+from unweave.wrapper.rows import Rows
+from unweave.wrapper.select import Reader, Select, Union
+
+FUNCTION = "extract_record"
+Path = tuple[str, ...]
+
+_STEP_FUNCTIONS = {
+    steps.Find: "find",
+    steps.Child: "child",
+    steps.Parent: "parent",
+    steps.Next: "next_to",
+    steps.Following: "following",
+    steps.Runs: "runs",
+    steps.Column: "column",
+    steps.Above: "above",
+    steps.XPath: "by_xpath",
+}
+_IMPLIED_TBODY = re.compile(r"(?<= )tbody(?::nth-of-type\(1\)|:(?:first|last)-of-type)? > ")
+_LAST_TAG = re.compile(r"(?:^|[ >+~])([a-z][\w-]*+)[^ >+~]*+$")
+_INDENT = "    "
+
+
+class Inexpressible(Exception):
+    """A rule has no counterpart in CSS, XPath or a path into JSON."""
+
+
+class _Scope(msgspec.Struct, frozen=True):
+    """The variable that a locator starts from: the page, or a row."""
+
+    name: str = "response"
+    kind: str = "page"
+    """Else `element`, `json`, or `any` for a row that may be a run of siblings."""
+    tag: str = ""
+
+
+def literal(value: Any) -> str:
+    if isinstance(value, tuple):
+        return f"({', '.join(map(literal, value))}{',' * (len(value) == 1)})"
+    written = repr(value)
+    return f'"{written[1:-1]}"' if isinstance(value, str) and '"' not in value else written
+
+
+def is_exported(conversion: Conversion) -> bool:
+    """Reading an identifier would take every recognizer along."""
+    return conversion.type in (*NUMERIC, *MOMENTS)
+
+
+class Code:
+    """The code for a wrapper's fields. `left_out` says why a field is not in it."""
+
+    def __init__(self, fields: Sequence[Field]) -> None:
+        self.left_out: dict[Path, str] = {}
+        self._called: set[str] = set()
+        self._entries = {field.name: self._entry(field, field.rules, _Scope(), ()) for field in fields}
+
+    def source(self, only: str | None = None, remarks: Mapping[str, str] | None = None) -> str:
+        """A module whose function returns the record, or `only` one field of it. A remark goes above its field."""
+        entries = [
+            (f"# {remarks[name]}\n" if remarks and name in remarks else "") + entry
+            for name, entry in self._entries.items()
+            if only in (None, name)
+        ]
+        docstring = '"""The record of a Scrapy response or a Parsel selector."""'
+        function = "\n".join(
+            [f"def {FUNCTION}(response):", _indented(docstring), _indented(f"return {_block(entries)}")]
+        )
+        bundle = PastedCode(self._called)
+        return "\n\n\n".join(filter(None, [bundle.imports(), function, *bundle.definitions()])) + "\n"
+
+    def _entry(self, field: Field, rules: Sequence[Rule], scope: _Scope, table: Path) -> str:
+        path, empty = (*table, field.name), "[]" if field.many or field.columns else "None"
+        try:
+            value = f"\n{_INDENT}or ".join(self._rule(rule, field, scope, path) for rule in rules)
+        except Inexpressible as error:
+            self.left_out[path], value = str(error), ""
+        return f"{literal(field.name)}: {(value if table else value and self._converted(field, value)) or empty},"
+
+    def _converted(self, field: Field, value: str) -> str:
+        cells = {column.name: self._converted(column, "cell") for column in field.columns}
+        if columns := [f"{literal(name)}: lambda cell: {code}," for name, code in cells.items() if code != "cell"]:
+            return self._call("converted_rows", value, _block(columns))
+        how = field.convert
+        if how is None or not is_exported(how):
+            return value
+        function: Callable[..., Any] = to_moment if how.type in MOMENTS else to_measure if how.unit else to_number
+        settings = [
+            f"{name}={literal(getattr(how, name))}"
+            for name, parameter in list(signature(function).parameters.items())[1:]
+            if parameter.default is parameter.empty or getattr(how, name) not in (parameter.default, {})
+        ]
+        self._called.add(function.__name__)
+        return self._call("converted", value, function.__name__, *settings)
+
+    def _rule(self, rule: Rule, field: Field, scope: _Scope, path: Path) -> str:
+        if isinstance(rule, Rows):
+            return self._rows(rule, field, scope, path)
+        if field.columns and isinstance(rule, (Reader, Union)):
+            raise Inexpressible("its rule gives values where rows are meant")
+        if isinstance(rule, Union):
+            values = self._call("merged", *(self._kind(member, scope) for member in rule.rules))
+        elif type(rule) is Select:
+            values = self._read(rule, self._locator(rule.find, scope))
+        elif type(rule) is Json:
+            values = self._finish(rule, self._call("json_text", self._json(rule, scope), link=rule.absolute))
+        else:
+            raise Inexpressible(f"its rule is of the kind {type(rule).__name__.lower()}, which is no CSS or XPath")
+        return self._call("every" if field.many else "first", values)
+
+    def _kind(self, rule: Rule, scope: _Scope) -> str:
+        if type(rule) is not Select:
+            raise Inexpressible("its rule merges values from the tree with others")
+        return f"({self._locator(rule.find, scope)}, lambda places: {self._read(rule, 'places')})"
+
+    def _rows(self, rule: Rows, field: Field, scope: _Scope, path: Path) -> str:
+        name = "row" if len(path) == 1 else f"row{len(path)}"
+        if isinstance(rule.each, Json):
+            places, row = self._json(rule.each, scope), _Scope(name, "json")
+        else:
+            places, row = self._locator(rule.each.find, scope), _row_scope(name, rule.each.find)
+        cells = [self._entry(column, rule.cells.get(column.name, ()), row, path) for column in field.columns]
+        needs = tuple(column.name for column in field.columns if column.name in rule.needs)
+        arguments = [places, f"lambda {name}: {_block(cells)}"]
+        arguments += _keywords(needs=needs, hidden=isinstance(rule.each, Json) or rule.each.hidden)
+        self._called.add("rows")
+        return _block([f"{argument}," for argument in arguments], "rows(", ")")
+
+    def _locator(self, find: steps.Steps, scope: _Scope) -> str:
+        if scope.kind == "json":
+            raise Inexpressible("its rule looks for elements inside JSON")
+        places = 'response.xpath("/*")' if scope.kind == "page" else f"[{scope.name}]"
+        if find and type(start := find[0]) is steps.Find and _is_plain(start.css, scope):
+            places, find = f"{scope.name}.css({literal(_for_parsel(start.css))})", find[1:]
+            if start.caption:
+                places = self._call("reading", places, literal(start.caption))
+            if start.index is not None:
+                places += f"[{literal(start.index)}:{literal(start.index + 1) if start.index != -1 else ''}]"
+        for step in find:
+            places = self._step(step, places)
+        return places
+
+    def _step(self, step: steps.Step, places: str) -> str:
+        if type(step) not in _STEP_FUNCTIONS:
+            raise Inexpressible(f"its rule has a step, {type(step).__name__.lower()}, which is no CSS or XPath")
+        if isinstance(step, steps.XPath) and "re:" in step.xpath:
+            raise Inexpressible("its XPath has a pattern, which could hang in Parsel")
+        arguments = []
+        for member in msgspec.structs.fields(step):
+            value = getattr(step, member.name)
+            if member.required:
+                arguments.append(literal(_for_parsel(value) if member.name == "css" else value))
+            elif value != member.default:
+                arguments.append(f"{member.name}={literal(value)}")
+        return self._call(_STEP_FUNCTIONS[type(step)], places, *arguments)
+
+    def _read(self, rule: Select, places: str) -> str:
+        if rule.attribute:
+            function = "image" if rule.attribute in IMAGE_SOURCES else "attribute"
+            return self._finish(rule, self._call(function, places, literal(rule.attribute), hidden=rule.hidden))
+        function = "edited_text" if rule.skip or rule.joints else "text"
+        how = {"skip": rule.skip, "joints": rule.joints, "hidden": rule.hidden, "preformatted": rule.preformatted}
+        return self._finish(rule, self._call(function, places, **how))
+
+    def _finish(self, rule: Reader, texts: str) -> str:
+        if rule.cut:
+            parts = msgspec.structs.asdict(rule.cut)
+            pattern = parts.pop("pattern")
+            texts = self._call("cut", texts, **parts) if _keywords(**parts) else texts
+            texts = self._call("matching", texts, literal(pattern)) if pattern else texts
+        return self._call("absolute", texts, "response", site=rule.base) if rule.absolute else texts
+
+    def _json(self, rule: Json, scope: _Scope) -> str:
+        document = rule.document
+        if document.startswith(LINKED):
+            start = self._call("json_ld", "response", literal(document.removeprefix(LINKED)))
+        elif document.startswith("#"):
+            scripts = f'response.xpath("//script[@id=$id]/text()", id={literal(document[1:])})'
+            start = self._call("json_in", f"{scripts}.getall()")
+        elif document == UNNAMED:
+            scripts = literal('script[type*="json"]:not([type*="ld+json"]):not([id])::text')
+            start = self._call("json_in", f"response.css({scripts}).getall()")
+        elif document:
+            start = self._call("json_assigned", "response", literal(document))
+        elif scope.kind == "json":
+            start = f"[{scope.name}]"
+        else:
+            holders = self._locator(rule.find, scope)
+            start = self._call("json_in", f'place.attrib.get({literal(rule.attribute)}, "") for place in {holders}')
+        return self._call("first_document" if document and not rule.every else "walk", start, *map(literal, rule.path))
+
+    def _call(self, function: str, /, *arguments: str, **options: Any) -> str:
+        self._called.add(function)
+        return f"{function}({', '.join([*arguments, *_keywords(**options)])})"
+
+
+def _keywords(**options: Any) -> list[str]:
+    return [f"{name}={literal(value)}" for name, value in options.items() if value or type(value) is int]
+
+
+def _row_scope(name: str, find: steps.Steps) -> _Scope:
+    if not find or isinstance(find[-1], (steps.Runs, steps.Following)):
+        return _Scope(name, "any")
+    css = getattr(find[-1], "css", "")
+    tag = None if "," in css else _LAST_TAG.search(re.sub(r"\[[^\[\]]*+\]|\([^()]*+\)", "", css))
+    return _Scope(name, "element", tag[1] if tag else "")
+
+
+def _is_plain(css: str, scope: _Scope) -> bool:
+    """Whether Parsel's own `.css` will do. Unlike a browser's, it may match the row itself."""
+    if scope.kind != "element":
+        return scope.kind == "page"
+    tag = re.match(r"[a-z][\w-]*", css)
+    return "," not in css and (css.startswith(":scope ") or bool(tag and scope.tag and tag[0] != scope.tag))
+
+
+def _for_parsel(css: str) -> str:
+    """Parsel's tree has a <tbody> only where the source has one, so a selector that names it gets a twin without."""
+    without = _IMPLIED_TBODY.sub("", css)
+    return css if without == css else f"{css}, {without}"
+
+
+def _block(entries: Sequence[str], opening: str = "{", closing: str = "}") -> str:
+    return "\n".join([opening, *map(_indented, entries), closing])
+
+
+def _indented(text: str) -> str:
+    return _INDENT + text.replace("\n", "\n" + _INDENT)

@@ -1,0 +1,1 @@
+"""The rules that could read a mention or find a row, each with its cost."""

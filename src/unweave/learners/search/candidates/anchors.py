@@ -1,0 +1,169 @@
+"""Ways to a value from the words beside it: its caption, the heading over it, or its column's header."""
+
+from collections.abc import Iterator
+
+from unweave.learners.search import costs
+from unweave.learners.search.candidates.locators import Locator, selectors
+from unweave.learners.search.candidates.names import Namer, tag_name
+from unweave.page.captions.nearby import Caption, caption_after, captions_before
+from unweave.page.captions.wording import LONGEST_CAPTION, is_caption
+from unweave.page.dom import (
+    Element,
+    Node,
+    Run,
+    Scope,
+    ancestors,
+    line_to,
+    next_element,
+    parent_of,
+    previous_element,
+)
+from unweave.page.page import Page
+from unweave.page.tables import grid_of
+from unweave.page.text import HEADINGS, text_of
+from unweave.values.text import has_digits
+from unweave.values.words import stems_of
+from unweave.wrapper.steps import Column, Find, Following, Next, Parent, Steps
+
+
+def caption_cost(namer: Namer, text: str, declared: bool = False, stressed: bool = False) -> float:
+    """How likely a text is to belong to the template, and not to this page's data."""
+    if namer.wanted & stems_of(text) and len(text.split()) <= 3:
+        cost = costs.NAME + costs.DETOUR * costs.NAMED_LIKE_FIELD
+    elif declared or is_caption(text):
+        cost = costs.NAME
+    elif stressed or namer.several_pages:
+        cost = costs.PART_OF_A_NAME if namer.several_pages and stressed else costs.TAG
+    else:
+        cost = costs.CHANCE_NAME
+    doubt = costs.DATA * (has_digits(text) / 2 + namer.is_data(text)) + costs.DETOUR * max(0, len(text.split()) - 2)
+    return cost + doubt * (costs.SHARE if namer.several_pages else 1)
+
+
+def anchored(namer: Namer, page: Page, target: Node, scope: Scope, many: bool) -> Iterator[tuple[float, Steps, Scope]]:
+    """Steps from a caption to a place that holds the target, with that place."""
+    for caption, distance in captions_before(page, target, scope, many):
+        for cost, steps, place in _from_caption(namer, page, caption, target, scope, many):
+            yield cost + costs.SHARE * min(distance, 3), steps, place
+    if after := caption_after(page, target, scope):
+        for cost, steps, place in _from_caption(namer, page, after, target, scope, many, before=False):
+            yield cost + costs.POSITION, steps, place
+
+
+def _from_caption(
+    namer: Namer,
+    page: Page,
+    caption: Caption,
+    target: Node,
+    scope: Scope,
+    many: bool,
+    before: bool = True,
+) -> Iterator[tuple[float, Steps, Scope]]:
+    element, text = caption.element, caption.text
+    line: list[Node] = [target, *ancestors(target)]
+    climb = [element, *ancestors(element)]
+    up = next((level for level, node in enumerate(climb) if node in line), 0)
+    if namer.is_value(text) or not 0 < up <= 4 or (up > len(line_to(element, scope))):
+        return
+    beside, branch = climb[up - 1], line[line.index(climb[up]) - 1]
+    name_cost, name = namer.names(element)[0]
+    cost = caption_cost(namer, text, caption.declared, caption.stressed) + costs.TIE * up
+    is_peer = beside.tag in ("li", "a", "option") and not is_caption(text)
+    cost += costs.DATA * is_peer
+    find = Find(name if name_cost < costs.TAG and "#" not in name else tag_name(element), caption=text)
+    start: Steps = (find, Parent(up - 1)) if up > 1 else (find,)
+    if climb[up] != scope and not (isinstance(scope, Run) and climb[up] == scope.parent):
+        yield cost + costs.DETOUR, (find, Parent(up)), climb[up]
+    if not before:
+        return
+    if isinstance(branch, Element) and next_element(beside) == branch:
+        # On another page, a list may go on in a second group, or be more than one element.
+        yield (
+            cost + costs.PART_OF_A_NAME * (many and beside.tag not in ("td", "th")),
+            (*start, Next(tag_name(branch))),
+            branch,
+        )
+    for extra, until in _section_ends(namer, beside):
+        step = Following(until)
+        for run in step.apply(page, beside):
+            if branch in run:
+                yield cost + extra, (*start, step), run
+
+
+def _section_ends(namer: Namer, caption: Element) -> list[tuple[float, str]]:
+    if caption.tag in HEADINGS:
+        return [
+            (costs.STEP, ",".join(HEADINGS[: HEADINGS.index(caption.tag) + 1])),
+            (2 * costs.STEP, ",".join(HEADINGS)),
+        ]
+    cost, name = namer.names(caption)[0]
+    like = name if cost < costs.TAG and "." in name else tag_name(caption)
+    return [(costs.STEP + costs.TIE * rank, until) for rank, until in enumerate((f"{like},br", like, "br"))]
+
+
+def after_sibling(namer: Namer, page: Page, text: Node, scope: Scope) -> Iterator[tuple[float, Steps, Scope]]:
+    """Steps to bare text from the element just before it, whatever that says: an icon, or a row's title."""
+    before = previous_element(text)
+    if (
+        before is None
+        or before.tag == "br"
+        or (isinstance(scope, Run) and before.parent == scope.parent and before not in scope)
+    ):
+        return
+    # In a run of siblings, a step with no limit would go on through all the rows below.
+    for rank, until in enumerate((f"br,{tag_name(before)}", "*", tag_name(before) if isinstance(scope, Run) else "")):
+        for run in Following(until).apply(page, before):
+            for cost, css in sorted(selectors(namer, before, scope))[:4]:
+                yield cost + costs.DETOUR + costs.STEP * rank, (Find(css), Following(until)), run
+
+
+def by_own_text(namer: Namer, element: Element, scope: Scope) -> list[Locator]:
+    """A link by what it says: "Next", "Website"."""
+    text = text_of(element) if element.tag in ("a", "button") and element != scope else ""
+    if not 0 < len(text) <= LONGEST_CAPTION:
+        return []
+    return [(caption_cost(namer, text) + costs.SHARE, (Find(element.tag, caption=text),))]
+
+
+def within(namer: Namer, element: Element, place: Scope) -> list[Locator]:
+    """The last steps, from a place that a caption led to."""
+    if element == place:
+        return [(0.0, ())]
+    return [(costs.SHARE * cost, (Find(css),)) for cost, css in sorted(selectors(namer, element, place))[:6]]
+
+
+def by_column(
+    namer: Namer, page: Page, element: Element, scope: Scope, many: bool
+) -> Iterator[tuple[float, Steps, Scope]]:
+    """Steps to the table cell that holds the element, by its column."""
+    cell = element.closest("td,th")
+    own_row = scope.nodes[0] if isinstance(scope, Run) else scope
+    in_row = isinstance(own_row, Element) and own_row.tag == "tr"
+    row = own_row if in_row else parent_of(cell) if cell else None
+    grid = grid_of(page, row) if isinstance(row, Element) else None
+    if grid is None or not isinstance(row, Element):
+        return
+    line = grid.cells.get(row, [])
+    cell = next((cell for cell in (element, *ancestors(element)) if cell in line), None)
+    if cell is None:
+        return
+    index = line.index(cell)
+    header = grid.header[index] if index < len(grid.header) else ""
+    if in_row:
+        if header:
+            yield costs.NAME + costs.STEP, (Column(header),), cell
+        yield costs.POSITION + costs.STEP, (Column(index),), cell
+    elif header:
+        yield from _under_header(namer, row, header, cell, many)
+
+
+def _under_header(
+    namer: Namer, row: Element, header: str, cell: Element, many: bool
+) -> Iterator[tuple[float, Steps, Scope]]:
+    table = row.closest("table")
+    body = ":scope > tbody > tr:has(> td)"
+    rows = table.select(body) if table else []
+    if row in rows:
+        pick = Find(body) if many else Find(body, index=rows.index(row))
+        cost = caption_cost(namer, header, declared=True) + costs.DETOUR + costs.POSITION * bool(pick.index)
+        yield cost, (Find("thead td,th", caption=header), Parent(3), pick, Column(header)), cell

@@ -1,0 +1,124 @@
+"""Pairing the labelled rows of one example with the rows that a rule finds there."""
+
+from collections.abc import Hashable
+from typing import Any, NamedTuple
+
+from unweave.labels import FieldPath, Label, RowPath
+from unweave.learners.search.samples import Sample
+from unweave.page.dom import Element, Run, Text, ancestors, first_node
+from unweave.page.mention import JsonRow, Mention, RuleScope
+from unweave.page.outline import anchor_node
+from unweave.sampling import spread
+from unweave.values.text import tidy
+from unweave.wrapper.field import Field
+
+Scopes = list[tuple[RuleScope, Mention]]
+Holders = dict[int, float]
+"""The numbers of the found rows that hold a value, and how well."""
+
+_IN_PART = 0.6
+_FACTS_A_ROW = 24
+_RARE = 50
+_ROWS_TRIED = 10
+_MARKED_ROWS_TRIED = 240
+
+
+class PairedRow(NamedTuple):
+    number: int
+    held: float
+    """How many of the labelled row's values the found row holds."""
+    holders: list[Holders]
+
+
+class LabelledTable:
+    def __init__(self, field: Field, path: FieldPath, sample: Sample) -> None:
+        self.field, self.path, self.sample = field, path, sample
+        self.rows = sample.lesson.rows(path, sample.row)
+        self.marked = bool(self.rows and sample.lesson.facts(path, self.rows[0]))
+        """The teacher has said where each row is, and not only what it holds."""
+        self.tried = spread(self.rows, _MARKED_ROWS_TRIED if self.marked else _ROWS_TRIED)
+        self._facts: dict[RowPath, list[list[Label]]] = {}
+        self._surroundings: dict[Mention, list[Any]] = {}
+
+    def facts(self, row: RowPath) -> list[list[Label]]:
+        if row not in self._facts:
+            lesson = self.sample.lesson
+            facts = (
+                lesson.row_facts(self.field, self.path, row) if not self.marked else _ends(lesson.facts(self.path, row))
+            )
+            self._facts[row] = spread(facts, _FACTS_A_ROW)
+        return self._facts[row]
+
+    def surroundings(self, mention: Mention) -> list[Any]:
+        """All that could be a row around this mention, or a member of one."""
+        if mention not in self._surroundings:
+            node = anchor_node(self.sample.page, mention)
+            paths = [(mention.node, mention.path[:depth]) for depth in range(2, len(mention.path) + 1)]
+            self._surroundings[mention] = [*paths, *([node, *ancestors(node)] if node is not None else [])]
+        return self._surroundings[mention]
+
+    def pair(self, rows: list[RowPath], scopes: Scopes) -> dict[RowPath, PairedRow]:
+        """For each labelled row, the found row that holds most of its values. No found row serves twice."""
+        owners: dict[Any, list[int]] = {}
+        for number, (scope, _) in enumerate(scopes):
+            for member in members_of(scope):
+                owners.setdefault(member, []).append(number)
+        known: dict[Any, Holders] = {}
+        pairs: dict[RowPath, PairedRow] = {}
+        taken: set[int] = set()
+        last = None
+        for row in rows:
+            holders = [self._holders(labels, owners, known) for labels in self.facts(row)]
+            best = _best_pair(holders, taken, last.number if last else -1)
+            if best and not (last and _are_boxes(best, last)):
+                pairs[row] = last = best
+                taken.add(best.number)
+        return pairs
+
+    def _holders(self, labels: list[Label], owners: dict[Any, list[int]], known: dict[Any, Holders]) -> Holders:
+        """Inside a longer text a value counts less, if the page also has it whole."""
+        key = (labels[0].mention, labels[-1].mention, len(labels))  # many rows may share one common value
+        if key not in known:
+            mentions = sorted((label.mention for label in labels), key=lambda mention: mention.span is None)
+            in_part = _IN_PART if any(mention.span is None and mention.in_text for mention in mentions) else 1.0
+            known[key] = {
+                number: in_part if mention.span else 1.0
+                for mention in mentions
+                for place in self.surroundings(mention)
+                for number in owners.get(place, ())
+            }
+        return known[key]
+
+
+def members_of(row: RuleScope) -> tuple[Hashable, ...]:
+    """As `LabelledTable.surroundings` names them."""
+    return ((row.at.node, row.at.path),) if isinstance(row, JsonRow) else row.nodes if isinstance(row, Run) else (row,)
+
+
+def _ends(marks: list[list[Label]]) -> list[list[Label]]:
+    """A marked row is found if its first and its last part are."""
+    row = marks[0][0].mention.node
+    assert row is not None
+    parts = (
+        [node for node in row if type(node) in (Element, Text) and tidy(node.text)] if isinstance(row, Run) else [row]
+    )
+    ends = spread(parts or [first_node(row)], 2)
+    return [[Label(Mention("", node if isinstance(node, Element) else Run([node])), ())] for node in ends]
+
+
+def _held(holders: list[Holders], number: int) -> float:
+    return sum(found.get(number, 0) for found in holders)
+
+
+def _best_pair(holders: list[Holders], taken: set[int], after: int) -> PairedRow | None:
+    """The rarest values name the candidates. Of equals, the next in page order wins."""
+    rarest = sorted(filter(None, holders), key=len)[:2]
+    numbers = {number for rank, found in enumerate(rarest) if not rank or len(found) < _RARE for number in found}
+    best = min(numbers - taken, key=lambda number: (-_held(holders, number), number < after, number), default=None)
+    return None if best is None else PairedRow(best, _held(holders, best), holders)
+
+
+def _are_boxes(one: PairedRow, other: PairedRow) -> bool:
+    """Whether two found rows each hold both of two different labelled rows, as boxes around the whole table do."""
+    differ = any(mine is not theirs for mine, theirs in zip(one.holders, other.holders))
+    return differ and _held(other.holders, one.number) >= other.held and _held(one.holders, other.number) >= one.held

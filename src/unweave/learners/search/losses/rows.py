@@ -1,0 +1,76 @@
+"""The loss for where a table's rows are: the labelled values that are not inside them, and the rows of other kinds."""
+
+from collections.abc import Hashable, Sequence
+
+from unweave.learners.search import costs
+from unweave.learners.search.extras import Extras, extras_of
+from unweave.learners.search.losses.pairing import LabelledTable, Scopes, members_of
+from unweave.learners.search.samples import Sample
+from unweave.learners.search.search import Loss, Trial, Verdict
+from unweave.page.dom import Element
+from unweave.page.mention import Mention
+from unweave.sampling import spread
+from unweave.wrapper.field import Rule
+from unweave.wrapper.jsonpath import Json
+from unweave.wrapper.select import Select
+
+_MOST_UNCOVERED = 0.7
+_MARGIN = 3.0
+
+
+class RowLoss(Loss):
+    def __init__(self, tables: Sequence[LabelledTable]) -> None:
+        self.tables = {table.sample: table for table in tables}
+        self._values = sum(len(table.facts(row)) for table in tables for row in table.tried)
+        self._verdicts: dict[Hashable, Verdict] = {}
+
+    def error_cost(self, samples: Sequence[Sample]) -> float:
+        return costs.MISS
+
+    def review(self, trial: Trial) -> bool:
+        return trial.errors < _MOST_UNCOVERED * costs.MISS
+
+    def margin(self, trial: Trial) -> float:
+        """Where most rows are unlisted, no later rule will give exactly the listed ones."""
+        return _MARGIN - costs.UNLISTED_ITEMS * (trial.extras.convincing and trial.extras.alike > trial.extras.listed)
+
+    def verdict(self, rule: Rule, sample: Sample) -> Verdict:
+        assert isinstance(rule, Select | Json)
+        scopes = rule.scopes(sample.page, sample.scope)
+        self.effort += len(scopes)
+        key = (sample, *(mention for _, mention in scopes))
+        if key not in self._verdicts:
+            self._verdicts[key] = self._compare(self.tables[sample], scopes)
+        return self._verdicts[key]
+
+    def _compare(self, table: LabelledTable, scopes: Scopes) -> Verdict:
+        found = [mention for _, mention in scopes]
+        if not table.rows:
+            return Verdict(found=found, extras=Extras(unlike=0 if table.sample.optional else len(scopes)))
+        pairs = table.pair(table.tried, scopes).values()
+        uncovered = sum(len(table.facts(row)) for row in table.tried) - sum(pair.held for pair in pairs)
+        extras = _extras(table, found, {pair.number for pair in pairs})
+        return Verdict(
+            uncovered / self._values, found=found, cost=costs.ANOTHER_RULE * _has_box(table, scopes), extras=extras
+        )
+
+
+def _has_box(table: LabelledTable, scopes: Scopes) -> bool:
+    """Whether a labelled value lies in two found rows of different kinds. The outer may mix several rows."""
+    members = {member for scope, _ in scopes for member in members_of(scope)}
+    for label in (label for row in spread(table.tried, 10) for label in min(table.facts(row), key=len)[:4]):
+        around = (place for place in table.surroundings(label.mention) if place in members)
+        if len({(place.tag, place.attr("class")) for place in around if isinstance(place, Element)}) > 1:
+            return True
+    return False
+
+
+def _extras(table: LabelledTable, found: list[Mention], paired: set[int]) -> Extras:
+    """The labelled rows that were not tried are among the others, and are no extras."""
+    others = [mention for number, mention in enumerate(found) if number not in paired]
+    untried = len(table.rows) - len(table.tried)
+    if table.sample.complete:
+        return Extras(len(table.rows), 0, max(0, len(others) - untried), 1)
+    extras = extras_of(table.sample.page, [found[number] for number in sorted(paired)], others, rows=True)
+    unlike = max(0.0, extras.unlike - max(0.0, untried - extras.alike))
+    return Extras(len(table.rows), max(0.0, extras.alike - untried), unlike, 1)

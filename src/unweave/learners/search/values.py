@@ -1,0 +1,160 @@
+"""Learning a value or a list: one rule if one will do, else alternatives, or for a mixed list a union."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from heapq import heappop, heappush
+from itertools import count, islice
+from math import inf
+from operator import itemgetter
+
+from unweave.learners.search import costs
+from unweave.learners.search.candidates.places import distance_costs, place_cost
+from unweave.learners.search.candidates.values import Proposer, least_rule_cost
+from unweave.learners.search.losses.values import ValueLoss
+from unweave.learners.search.samples import Sample, WantedValue
+from unweave.learners.search.search import Candidate, Search, Trial
+from unweave.page.mention import Mention
+from unweave.page.rows.repeats import in_row
+from unweave.sampling import spread
+from unweave.values.text import fold
+from unweave.wrapper.field import Rule
+from unweave.wrapper.select import Union
+
+_MOST_RULES = 4
+_MOST_CANDIDATES = 2500
+_EFFORT_A_SAMPLE = 3500
+_MENTIONS = 14
+
+
+@dataclass
+class Choice:
+    rules: tuple[Rule, ...] = ()
+    cost: float = 0.0
+    errors: int = 0
+    """How many samples the rules do not serve."""
+    rivals: list[Trial] = field(default_factory=list)
+    """The first rule's trial, and those that fit the labels as well."""
+
+
+class ValueSearch:
+    def __init__(self, loss: ValueLoss) -> None:
+        self.loss, self.field, self.namer = loss, loss.field, loss.namer
+
+    def learn(self, samples: Sequence[Sample]) -> Choice:
+        """Learn on a few samples, and again with those that went wrong, so that long tables cost little more."""
+        first = next((sample for sample in samples if sample.wanted), None)
+        if first is None:
+            return Choice()
+        chosen = list(dict.fromkeys([first, *spread(samples, self.loss.most_samples)]))
+        for _ in range(3):
+            choice = self._cover(chosen)
+            failed = self._open(choice.rules, samples)
+            choice.errors = len(failed)
+            if not (fresh := [sample for sample in failed if sample not in chosen]):
+                break
+            chosen += spread(fresh, 4)
+        return choice
+
+    def ranked(self, samples: Sequence[Sample]) -> list[Trial]:
+        search = Search(self.loss, samples)
+        for sample, fact in self.loss.seeds(search):
+            self.explore(search, sample, fact)
+        return self.loss.reranked(search.ranked())
+
+    def explore(self, search: Search, seed: Sample, fact: WantedValue) -> None:
+        candidates = islice(self._cheapest_first(seed, fact), _MOST_CANDIDATES)
+        search.explore(self._giving(candidates, seed), _EFFORT_A_SAMPLE * max(len(search.samples), 12))
+
+    def mentions(self, seed: Sample, fact: WantedValue) -> list[tuple[float, Mention]]:
+        """The likeliest of a value's mentions, each with the cost of its place."""
+        labels = [label for label in fact.labels if label.picked] or fact.labels
+        if seed.row:
+            inside = [label for label in labels if in_row(seed.page, seed.scope, label.mention)]
+            labels = inside or [label for label in labels if label.mention.span is None]
+        if any(label.mention.in_text and label.mention.span is None for label in labels):
+            # Where the page shows the value by itself, the same word in a link or in data is an echo of it.
+            labels = [label for label in labels if label.mention.in_text or label.mention.span is None]
+        mentions = [label.mention for label in labels]
+        # A label's weight says how well its mention matches what was typed.
+        priced = [place_cost(label.mention) + costs.OTHER_CASE * (1 - label.weight) for label in labels]
+        if len(mentions) > 1 and not seed.row:
+            priced = [a + b for a, b in zip(priced, distance_costs(seed.lesson, self.loss.path, mentions))]
+        ranked = sorted(zip(priced, mentions), key=lambda pair: pair[0] + costs.CUT * (pair[1].span is not None))
+        return sorted(ranked[:_MENTIONS], key=itemgetter(0))
+
+    def _cheapest_first(self, seed: Sample, fact: WantedValue) -> Iterator[Candidate]:
+        """A mention's candidates are made only once it could have the cheapest."""
+        proposer = Proposer(self.namer, seed.page, seed.scope, self.field.many)
+        waiting: list[tuple[float, int, Rule, Mention]] = []
+        order = count()
+        priced = [(base + least_rule_cost(mention), base, mention) for base, mention in self.mentions(seed, fact)]
+        for least, base, mention in [*sorted(priced, key=itemgetter(0)), (inf, 0.0, None)]:
+            while waiting and waiting[0][0] <= least:
+                cost, _, rule, source = heappop(waiting)
+                yield Candidate(cost, rule, source)
+            if mention is not None:
+                for cost, rule in proposer.propose(mention):
+                    heappush(waiting, (base + cost, next(order), rule, mention))
+
+    def _giving(self, candidates: Iterable[Candidate], seed: Sample) -> Iterable[Candidate]:
+        """Where errors keep the bound loose, only rules that give the seed, and of no one reading too many."""
+        if (most := self.loss.ways_a_reading) is None:
+            yield from candidates
+            return
+        given: Counter[Hashable] = Counter()
+        for candidate in candidates:
+            cut = getattr(candidate.rule, "cut", None)
+            if given[cut] < (most // 5 if cut else most):
+                if any(found.text == candidate.mention.text for found in self.loss.verdict(candidate.rule, seed).found):
+                    given[cut] += 1
+                    yield candidate
+                if given.total() == 2 * most:
+                    return
+
+    def _open(self, rules: tuple[Rule, ...], samples: Sequence[Sample]) -> list[Sample]:
+        return [sample for sample in samples if self.loss.is_open(self.loss.of_rules(rules, sample))]
+
+    def _cover(self, samples: list[Sample]) -> Choice:
+        def shortfall(rules: tuple[Rule, ...]) -> float:
+            return sum(self.loss.shortfall(self.loss.of_rules(rules, sample)) for sample in samples)
+
+        ranked = self.ranked(samples)
+        if not ranked:
+            return Choice()
+        best = ranked[0]
+        choice = Choice((best.rule,), best.cost, rivals=[t for t in ranked if abs(t.errors - best.errors) < costs.TIE])
+        for _ in range(_MOST_RULES - 1):
+            failed = [sample for sample in self._open(choice.rules, samples) if sample.wanted]
+            options = [*self._with_alternative(choice.rules, samples, failed), *self._with_union(choice.rules, failed)]
+            scored = [(shortfall(rules), cost, rules) for cost, rules in options]
+            left, cost, rules = min(scored, key=itemgetter(0, 1), default=(inf, 0.0, ()))
+            if shortfall(choice.rules) - left <= self.loss.least_gain(samples):
+                break
+            choice = Choice(rules, choice.cost + costs.ANOTHER_RULE + costs.SHARE * cost)
+        return choice
+
+    def _with_alternative(
+        self, rules: tuple[Rule, ...], samples: list[Sample], failed: list[Sample]
+    ) -> list[tuple[float, tuple[Rule, ...]]]:
+        """Another rule for the failed samples: after the others where they find nothing, else before them."""
+        if not failed:
+            return []
+        served = {sample for sample in samples if self.loss.of_rules(rules, sample).found}
+        if served.isdisjoint(failed):
+            best = self.ranked([sample for sample in samples if sample not in served])[:1]
+            return [(trial.cost, (*rules, trial.rule)) for trial in best]
+        rest = [replace(s, optional=bool(s.wanted) or s.optional) for s in samples if s not in failed]
+        best = self.ranked([*failed, *rest])[:1]
+        return [(trial.cost, order) for trial in best for order in ((*rules, trial.rule), (trial.rule, *rules))]
+
+    def _with_union(self, rules: tuple[Rule, ...], failed: list[Sample]) -> list[tuple[float, tuple[Rule, ...]]]:
+        """Another rule for the items that a list still lacks."""
+        verdicts = [(sample, self.loss.of_rules(rules, sample)) for sample in failed if self.field.many]
+        rest = [
+            replace(sample, wanted=verdict.missed, covered={fold(item.text) for item in verdict.found})
+            for sample, verdict in verdicts
+            if verdict.missed and verdict.found
+        ]
+        parts = rules[0].rules if isinstance(rules[0], Union) else rules[:1]
+        return [(t.cost, (Union((*parts, t.rule)), *rules[1:])) for t in (self.ranked(rest)[:1] if rest else ())]

@@ -1,0 +1,152 @@
+"""Giving learned fields their conversions, fitted to what their rules read on the site's pages."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+
+from msgspec.structs import replace
+
+from unweave.errors import InputError, LearningError
+from unweave.labels import FieldPath, Lesson
+from unweave.page.page import Page
+from unweave.teachers.given import TypedFact
+from unweave.values.conversion import Conversion, Type
+from unweave.values.fitting import Unsettled, fit_conversion, parse_type, reproduces
+from unweave.values.recognizers import find, kind_of
+from unweave.values.text import fold, shorten
+from unweave.values.wanted import Wanted
+from unweave.wrapper.field import Field, Match, first_matches
+from unweave.wrapper.wrapper import Notice
+
+Types = Mapping[FieldPath, Conversion]
+
+_CODE = re.compile(r"0\d+|\d{16,}")
+_LANGUAGE = re.compile(rb"<html[^<>]{0,500}?\blang=[\"']?([A-Za-z]{2,3})", re.IGNORECASE)
+
+
+def declared_types(types: Mapping[str, str] | None, fields: Sequence[Field]) -> dict[FieldPath, Conversion]:
+    """Check the types that a user asked for. A column's name may stand alone if no other field has it."""
+    paths = [path for field in fields for path, _ in field.leaves()]
+    declared = {}
+    for name, spec in (types or {}).items():
+        named = [path for path in paths if ".".join(path) == name] or [path for path in paths if path[-1] == name]
+        if len(named) != 1:
+            choices = ", ".join(".".join(path) for path in named or paths)
+            raise InputError(f"A type is given for {name!r}, which is not one field. Choose from {choices}.")
+        if spec != "text":
+            declared[named[0]] = parse_type(spec)
+    return declared
+
+
+def add_conversions(
+    field: Field, lessons: Sequence[Lesson], pages: Sequence[Page], types: Types
+) -> tuple[Field, list[Notice]]:
+    """The field with a conversion wherever a type was declared or the examples were typed, at any depth."""
+    examples: dict[FieldPath, dict[str, dict[Wanted, None]]] = defaultdict(lambda: defaultdict(dict))
+    for label in (label for lesson in lessons for label in lesson.labels):
+        if isinstance(label.fact, TypedFact) and label.field[0] == field.name:
+            examples[label.field][fold(label.mention.text)][label.fact.wanted] = None
+    if not examples and not any(path[0] == field.name for path in types):
+        return field, []
+    site = [*(lesson.page for lesson in lessons), *pages]
+    texts: dict[FieldPath, dict[str, None]] = defaultdict(dict)
+    for page in site:
+        for path, text in _texts(field, (field.name,), first_matches(field.rules, page, None, field)):
+            texts[path][text] = None
+    stated = _LANGUAGE.search(site[0].utf8)
+    conversions, notices = {}, []
+    for path, _ in field.leaves():
+        if path in types or path in examples:
+            known = [(text, wanted) for text in texts[path] for wanted in examples[path].get(fold(text), ())]
+            fitter = _Fitter(".".join(path), list(texts[path]), known, stated[1].decode() if stated else "")
+            conversions[path] = fitter.declared(types[path]) if path in types else fitter.inferred()
+            notices += fitter.notices
+    return _with(field, (field.name,), conversions), notices
+
+
+def _texts(field: Field, path: FieldPath, matches: list[Match]) -> Iterator[tuple[FieldPath, str]]:
+    for match in matches:
+        if not field.columns:
+            yield path, match.mention.text
+        for column in field.columns:
+            yield from _texts(column, (*path, column.name), (match.cells or {}).get(column.name, []))
+
+
+def _with(field: Field, path: FieldPath, conversions: Mapping[FieldPath, Conversion | None]) -> Field:
+    columns = tuple(_with(column, (*path, column.name), conversions) for column in field.columns)
+    return replace(field, columns=columns, convert=conversions.get(path, field.convert))
+
+
+class _Fitter:
+    def __init__(self, name: str, texts: list[str], known: list[tuple[str, Wanted]], language: str) -> None:
+        self.name, self.texts, self.known, self.language = name, texts, known, language
+        self.notices: list[Notice] = []
+
+    def declared(self, start: Conversion) -> Conversion:
+        return self._checked(self._fit(start))
+
+    def inferred(self) -> Conversion | None:
+        given = {wanted.type for _, wanted in self.known}
+        if not given <= {"integer", "number"}:
+            order: tuple[Type, ...] = ("datetime", "date", "month", "time")
+            return self.declared(Conversion(next(kind for kind in order if kind in given)))
+        if code := self._code():
+            self._say(
+                f'the examples are numbers, but the site has codes such as "{shorten(code)}", which a number would '
+                f"spoil. They are kept as text; to have numbers, ask for the type {self.name}=integer"
+            )
+            return None
+        kind = self._numeric_type()
+        if kind == "number" and given == {"integer"}:
+            whole, any_number = self._fit(Conversion("integer")), Conversion("number")
+            if not any(whole.apply(text) is None and any_number.apply(text) is not None for text in self.texts):
+                return self._checked(whole)
+        conversion = self._fit(Conversion(kind))
+        return self._checked(replace(conversion, type="measure") if conversion.unit else conversion)
+
+    def _code(self) -> str:
+        if self.known and all(text.isdecimal() and find(text, "isbn") for text, _ in self.known):
+            return self.known[0][0]
+        return next((text for text in self.texts if _CODE.fullmatch(text) or kind_of(text) == "isbn"), "")
+
+    def _numeric_type(self) -> Type:
+        kinds: tuple[Type, ...] = ("money", "percentage")
+        return next((kind for kind in kinds if any(find(text, kind) for text, _ in self.known)), "number")
+
+    def _fit(self, start: Conversion) -> Conversion:
+        pairs = [(text, wanted.value) for text, wanted in self.known]
+        try:
+            return fit_conversion(start, self.texts, pairs, self.language)
+        except Unsettled as unsettled:
+            options = " or ".join(f"{self.name}={option}" for option in unsettled.options)
+            raise LearningError(
+                f"In {self.name}, {unsettled}, and neither the examples nor the other pages say which. "
+                f"Add an example or a page that does, or ask for the type {options}."
+            ) from None
+
+    def _checked(self, conversion: Conversion) -> Conversion:
+        failed = [text for text in self.texts if conversion.apply(text) is None]
+        if 2 * len(failed) > len(self.texts):
+            raise LearningError(
+                f'Most values of {self.name}, such as "{shorten(failed[0])}", cannot be read {conversion.describe()}. '
+                "Ask for another type, or give the examples as the page has them."
+            )
+        reproduced = {wanted for text, wanted in self.known if self._gives(conversion, text, wanted)}
+        for text, wanted in self.known:
+            if wanted not in reproduced:
+                self._say(f'"{shorten(text)}" does not give the example {wanted.value} {conversion.describe()}', True)
+        if failed:
+            more = f", like {len(failed) - 1} more," if len(failed) > 1 else ""
+            self._say(f'"{shorten(failed[0])}"{more} cannot be read {conversion.describe()}, and is left out')
+        return conversion
+
+    @staticmethod
+    def _gives(conversion: Conversion, text: str, wanted: Wanted) -> bool:
+        """A declared type may ask for less than the example has: the date of a date and time."""
+        value = conversion.apply(text)
+        return reproduces(conversion, text, wanted.value) or (
+            isinstance(value, str) and str(wanted.value).startswith(value)
+        )
+
+    def _say(self, text: str, serious: bool = False) -> None:
+        self.notices.append(Notice(self.name, text, serious))

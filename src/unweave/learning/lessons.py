@@ -1,0 +1,39 @@
+"""Learning from labels that can be trusted."""
+
+from collections.abc import Sequence
+
+from unweave.errors import LearningError
+from unweave.labels import Lesson
+from unweave.learning.assemble import assemble
+from unweave.learning.choosing import choose
+from unweave.learning.converting import Types, add_conversions
+from unweave.limits import learning_clock
+from unweave.methods import check_method
+from unweave.page.page import Page
+from unweave.wrapper.field import Field
+from unweave.wrapper.wrapper import Wrapper
+
+
+@learning_clock()
+def learn_lessons(
+    fields: Sequence[Field],
+    lessons: Sequence[Lesson],
+    pages: Sequence[Page] = (),
+    method: str = "auto",
+    types: Types | None = None,
+) -> Wrapper:
+    """Learn from labels that can be trusted. A rule that misses some gets a serious notice, and most, an error."""
+    check_method(method)
+    taught = {label.field for lesson in lessons for label in lesson.labels if label.weight > 0}
+    for path in (path for field in fields for path, _ in field.leaves() if path not in taught):
+        raise LearningError(f"No example has a value for {'.'.join(path)}. Add a page that has one, or drop the field.")
+    learned_fields, notices, rivals = [], [], {}
+    for field in fields:
+        outcome = choose(field, lessons, pages, method)
+        converted, remarks = add_conversions(outcome.field, lessons, pages, types or {})
+        learned_fields.append(converted)
+        rivals[field.name] = outcome.learned.rivals
+        notices += outcome.notices + remarks
+    wrapper = assemble(learned_fields, [lesson.page for lesson in lessons], pages)
+    wrapper.notices, wrapper.rivals = notices, rivals
+    return wrapper

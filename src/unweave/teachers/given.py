@@ -1,0 +1,149 @@
+"""The form that a field's examples are given in: as the page has them, or as the user wants them back."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from msgspec.structs import replace
+
+from unweave.examples.example import as_text
+from unweave.page.attributes import URL_ATTRIBUTES, is_absolute, resolve
+from unweave.page.finder.exact import Finder
+from unweave.page.finder.fuzzy import nearest
+from unweave.page.finder.source import SourceIndex
+from unweave.page.finder.typed import mentions_converting_to, mentions_meaning
+from unweave.page.mention import Mention
+from unweave.page.page import Page
+from unweave.page.text import text_of
+from unweave.values.compare import means
+from unweave.values.conversion import DATED, NUMERIC, Conversion
+from unweave.values.recognizers import kind_of
+from unweave.values.text import fold, shorten, tidy
+from unweave.values.wanted import Wanted, wanted_value
+from unweave.wrapper.delimiters import read
+
+_OTHER_CASE = 0.5
+_BARE_PAGE = 200  # characters of text
+_MOST_IN_SOURCE = 1000
+_SPREADSHEET_DIGITS = 11  # longer numbers are shown, and saved as CSV, in rounded form
+
+
+class TypedFact(NamedTuple):
+    """The `fact` of labels whose text is to be converted."""
+
+    number: int
+    wanted: Wanted
+
+
+class Missing(Exception):
+    """A value is not on its page. The message goes on from the field's name."""
+
+    def __init__(self, message: str, nearest: str = "") -> None:
+        super().__init__(message)
+        self.nearest = nearest
+
+
+@dataclass(frozen=True)
+class GivenForm:
+    converted: bool
+    declared: Conversion | None
+
+    def find(self, page: Page, value: Any) -> tuple[list[Mention], Wanted | None]:
+        """The value's mentions and, if they are to be converted, to what."""
+        if self.converted:
+            found, wanted = self._meaning(page, value)
+        else:
+            found, wanted = page.view(Finder).find(as_text(value)) or self._respelt(page, value), None
+        if not found:
+            raise _not_there(page, value)
+        return self._resolved(page, found), wanted
+
+    def picked(self, page: Page, value: Any, mention: Mention) -> tuple[list[Mention], Wanted | None]:
+        """The picked mention. It takes the value's text if that is another reading of the place, such as a full URL."""
+        wanted = wanted_value(value) if self.converted else None
+        if wanted and means(mention.text, wanted):
+            return [mention], wanted
+        if fold(mention.text) != fold(as_text(value)):
+            others = self._meaning(page, value)[0] if wanted else page.view(Finder).find(as_text(value))
+            here = (one for one in others if (one.node, one.attribute) == (mention.node, mention.attribute))
+            mention = next((one for one in here if one.path == mention.path), mention)
+        return self._resolved(page, [mention]), wanted
+
+    def _meaning(self, page: Page, value: Any) -> tuple[list[Mention], Wanted | None]:
+        wanted = wanted_value(value)
+        found = mentions_meaning(page, wanted, self.declared) if wanted else []
+        if not found and wanted and wanted.type == "date" and str(wanted.value).endswith("-01"):
+            wanted = Wanted("month", str(wanted.value)[:7])  # a spreadsheet makes June 2010 the first of June
+            found = mentions_meaning(page, wanted)
+        return found, wanted
+
+    def _respelt(self, page: Page, value: Any) -> list[Mention]:
+        found = []
+        if self.declared and self.declared.type in ("isbn", "phone"):
+            found = mentions_converting_to(page, as_text(value), self.declared)
+        return found or (_in_source(page, value) if isinstance(value, str) else self._meaning(page, value)[0])
+
+    def _resolved(self, page: Page, found: list[Mention]) -> list[Mention]:
+        """Asking for the type url is the same as typing the full address."""
+        if not self.declared or self.declared.type != "url" or self.declared.apply(found[0].text):
+            return found
+        links = [one for one in found if one.attribute in URL_ATTRIBUTES] or found
+        resolved = [replace(one, text=resolve(one.text, page.base_url)) for one in links]
+        if not is_absolute(resolved[0].text):
+            raise Missing(
+                f'"{shorten(found[0].text)}" cannot become a URL, because {page.name} does not say where it came from. '
+                "Give the full address as the example, or the page's own in _url."
+            )
+        return resolved
+
+
+def _in_source(page: Page, value: str) -> list[Mention]:
+    """Where the tree has no such text: in a comment, in a script, or in plain text that looks like a tag."""
+    occurrences = page.view(SourceIndex).find(value)[:_MOST_IN_SOURCE]
+    found = (Mention(read(page.source[start:end], raw), span=(start, end)) for start, end, raw in occurrences)
+    return [mention for mention in found if mention.text.casefold() == tidy(value).casefold()]
+
+
+def form_of(given: Sequence[tuple[Page, Any]], declared: Conversion | None) -> GivenForm:
+    """A field is converted if all its examples are numbers, or all dates, and not all are text that is on its page."""
+    wanted = [wanted_value(value) for _, value in given]
+    families = {one and _family(one.type) for one in wanted}
+    if len(families) > 1 or None in families or (declared and _family(declared.type) not in families):
+        return GivenForm(False, declared)
+    as_typed = all(isinstance(value, str) and _stands_as_typed(page, value) for page, value in given)
+    return GivenForm(not as_typed, declared)
+
+
+def _stands_as_typed(page: Page, text: str) -> bool:
+    if page.view(Finder).find(text):
+        return True
+    wanted = wanted_value(text)
+    return not (wanted and mentions_meaning(page, wanted)) and bool(_in_source(page, text))
+
+
+def _family(type: str) -> str:
+    return "number" if type in NUMERIC else "date" if type in DATED else type
+
+
+def weight_of(mention: Mention, value: Any) -> float:
+    """A mention in the example's own letter case is the likelier one."""
+    typed, shown = ("".join(filter(str.isalpha, text)) for text in (as_text(value), mention.text))
+    return _OTHER_CASE if typed != shown and typed.casefold() == shown.casefold() else 1.0
+
+
+def _not_there(page: Page, value: Any) -> Missing:
+    wanted = wanted_value(value)
+    text = str(wanted.value) if wanted and not wanted.is_number else as_text(value)
+    near = nearest(page, text)
+    hint = f'The nearest text there is "{shorten(near.text)}" (in {near.describe()}). ' if near else ""
+    if (wanted and wanted.is_number and len(text) > _SPREADSHEET_DIGITS) or "E+" in text:
+        hint += "If a spreadsheet made a number of a code, format the column as text and enter the code again. "
+    elif isinstance(value, str) and kind_of(value) == "date" and not wanted:
+        hint += "If a spreadsheet rewrote the date, format the column as text, or write the date as 2010-06-25. "
+    if page.root.select("script") and len(text_of(page.root, skip="head")) < _BARE_PAGE:
+        hint += "The page has scripts and hardly any text. If JavaScript fills it, add --render. "
+    return Missing(
+        f'"{shorten(text)}" is not on {page.name}.\n'
+        f"{hint}Correct the example, or leave the value empty if the page has none.",
+        near.text if near else "",
+    )

@@ -1,0 +1,1 @@
+"""Repairing a wrapper after its site has changed."""

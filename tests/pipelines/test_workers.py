@@ -1,0 +1,41 @@
+"""Local workers, both forked and started afresh as on Windows and macOS."""
+
+import ntpath
+import os
+import threading
+
+import pytest
+
+from unweave.run.engines import Engine
+from unweave.run.tasks import Crashed
+from unweave.sinks import places
+
+
+@pytest.fixture(params=["forked", "afresh"])
+def engine(request, monkeypatch):
+    if request.param == "afresh":
+        monkeypatch.setattr(threading, "active_count", lambda: 2)
+    return Engine("local", 2)
+
+
+def test_results_come_in_order_and_only_the_deadly_task_is_lost(engine):
+    def work(factor, number):
+        return os._exit(1) if number == 7 else factor * number
+
+    results = list(engine.map(work, 10, range(30)))
+    assert results == [Crashed(7) if number == 7 else 10 * number for number in range(30)]
+
+
+def test_a_task_whose_worker_dies_once_is_done_again(engine, tmp_path):
+    def work(mark, number):
+        if number == 3 and not os.path.exists(mark):
+            open(mark, "w").close()
+            os._exit(1)
+        return number
+
+    assert list(engine.map(work, str(tmp_path / "died"), range(12))) == list(range(12))
+
+
+def test_pages_on_another_drive_than_the_output_keep_their_whole_path(monkeypatch):
+    monkeypatch.setattr(places.os, "path", ntpath)
+    assert places._route("D:\\out", "C:\\work", "pages") == "C:/work/pages/"
