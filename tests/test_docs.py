@@ -1,6 +1,7 @@
 """The manual's examples run, its links lead somewhere, and it names every command and public name."""
 
 import os
+import pkgutil
 import re
 import shutil
 import subprocess
@@ -39,3 +40,11 @@ def test_the_reference_names_every_command_option_and_public_name():
     options = {max(option.opts, key=len) for name in COMMANDS for option in main.get_command(None, name).params}
     wanted = [*(f"`{name}" for name in (*COMMANDS, *unweave.__all__)), *(o for o in options if o.startswith("--"))]
     assert [name for name in wanted if name not in reference] == []
+
+
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if "## In the code" in page.read_text("utf8")], ids=lambda p: p.name
+)
+def test_a_methods_steps_name_real_functions(page):
+    names = re.findall(r"`(\w+(?:\.\w+)+)`", page.read_text("utf8").partition("## In the code")[2])
+    assert names and all(pkgutil.resolve_name(f"unweave.{name}") for name in names)

@@ -14,13 +14,13 @@ from unweave.studio.labelling import Row
 from unweave.studio.marks import Matches, predictions
 from unweave.wrapper.field import Field
 
-BEST_GUESS, WHOLE_PAGES = 0, -1
+WHOLE_PAGES = -1
 _SAMPLES = 3
 
 
 class Proposal:
     def __init__(self, pages: Sequence[Page], pick: int) -> None:
-        """`pick` is a list's number, or one of the two constants."""
+        """`pick` is a list's number, 0 for the best guess, or WHOLE_PAGES."""
         self.pages, self.pick = pages, pick
         self.wrapper = discover(pages, pick=pick if pick > 0 else None, detail=pick == WHOLE_PAGES)
         readings = ((page, self.wrapper.read(page).matches) for page in pages)
