@@ -49,6 +49,8 @@ class Field(Stored, frozen=True):
     profile: Profile | None = None
     broken: bool = False
     """A repair was tried and failed."""
+    doubt: str = ""
+    """Why its values should be checked, and the example that would settle that."""
 
     def value(self, matches: list[Match], unconverted: list[tuple[str, str]]) -> Any:
         """The matches as a record has them. Texts that do not convert are left out and added to `unconverted`."""
@@ -88,3 +90,9 @@ def check_name(name: str) -> None:
     """Names with an underscore first are kept for `_page` and its like."""
     if not name.strip() or name.startswith("_") or not name.isprintable():
         raise ValueError(f"{name!r} cannot name a field. Use printable text that does not start with an underscore")
+
+
+def named_fields(fields: Sequence[Field], prefix: str = "") -> Iterator[tuple[str, Field]]:
+    for field in fields:
+        yield prefix + field.name, field
+        yield from named_fields(field.columns, f"{prefix}{field.name}.")

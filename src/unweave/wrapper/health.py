@@ -6,7 +6,7 @@ from typing import Literal
 import msgspec
 from msgspec.structs import replace
 
-from unweave.wrapper.field import Field, Record
+from unweave.wrapper.field import Field, Record, named_fields
 from unweave.wrapper.profile import Profile, profile_of
 from unweave.wrapper.reading import Reading
 from unweave.wrapper.symptoms import Comparison, Symptom, swapped, symptoms
@@ -92,7 +92,7 @@ class Monitor:
 
     def report(self) -> Report:
         self._digest()
-        named = dict(_named(self._fields))
+        named = dict(named_fields(self._fields))
         was = {name: field.profile or Profile() for name, field in named.items()}
         now = {name: self._profiles.get(name, Profile()) for name in named}
         # In a run that skips the pages that do not fit, those that were read are all of the known design.
@@ -135,12 +135,6 @@ class Monitor:
     def _add_profiles(self, profiles: dict[str, Profile]) -> None:
         for name, profile in profiles.items():
             self._profiles[name] = self._profiles[name] + profile if name in self._profiles else profile
-
-
-def _named(fields: Sequence[Field], prefix: str = "") -> Iterator[tuple[str, Field]]:
-    for field in fields:
-        yield prefix + field.name, field
-        yield from _named(field.columns, f"{prefix}{field.name}.")
 
 
 def _profiles(

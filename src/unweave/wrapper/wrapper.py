@@ -12,7 +12,7 @@ from unweave.files import StrPath, replacing
 from unweave.page.page import Page
 from unweave.page.responses import as_page, each_page
 from unweave.wrapper import file
-from unweave.wrapper.field import Field, Match, Record, Rule, describe_rules, first_matches
+from unweave.wrapper.field import Field, Match, Record, Rule, describe_rules, first_matches, named_fields
 from unweave.wrapper.reading import Reading
 from unweave.wrapper.shortcut import Shortcut
 from unweave.wrapper.template import Template, is_refusal
@@ -40,6 +40,11 @@ class Wrapper:
         # What learning had to say; neither is saved.
         self.notices: list[Notice] = []
         self.rivals: dict[str, list[tuple[Rule, ...]]] = {}
+
+    @property
+    def doubts(self) -> dict[str, str]:
+        """The fields and columns to check, by dotted name, each with the reason."""
+        return {name: field.doubt for name, field in named_fields(self.fields) if field.doubt}
 
     def extract(self, page: Any, force: bool = False) -> Record:
         """The page's record. If the page does not fit, every field is empty, unless `force`."""
