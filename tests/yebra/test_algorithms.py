@@ -6,13 +6,14 @@ from unweave.learners.search.candidates.names import Namer
 from unweave.learners.yebra.algorithms import balance, gain, learn_rule, training_set, yebra
 from unweave.learners.yebra.fragility import STEADY
 from unweave.learners.yebra.vectors import Case, Dataset, Effort
+from unweave.page.site import OwnData
 
 
 def dataset(markup, effort=None):
     """Each `<i>` is a case, and a positive one if it reads "yes"."""
     page = Page(markup)
     cases = [Case(page, node, node.text == "yes", page) for node in page.root.select("i")]
-    return Dataset(cases, Namer("field", [], set(), True), effort or Effort())
+    return Dataset(cases, Namer("field", [], OwnData([]), True), effort or Effort())
 
 
 NEEDS_A_NEIGHBOUR = '<p><img class="star"><i>yes</i></p><p><img class="dot"><i>no</i></p>' * 3

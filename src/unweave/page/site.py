@@ -1,22 +1,33 @@
 """Template or data: what stays the same from page to page, or from row to row, is the template's."""
 
+import re
 from collections import Counter, defaultdict
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Sequence
 from functools import lru_cache
 from itertools import takewhile
+from urllib.parse import urlsplit
 
 from unweave.page.dom import Scope
 from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.passages import Passage, Passages
 from unweave.values.compare import key_of, word_keys
-from unweave.values.text import fold
+from unweave.values.months import is_calendar_word
+from unweave.values.numbers import CURRENCY_SIGNS
+from unweave.values.text import Span, fold, has_digits, is_unspaced
+from unweave.values.words import FIELD_NAMES, FUNCTION_WORDS, RUNS
 
 MOST = 0.6
 """The share of pages or rows that must show a text for it to be the template's."""
 _ALMOST_ALL = 0.85
 _FEWEST_PAGES = 3
 _FEWEST_FRAMED = 5
+_SHORT_VALUE = 60  # a longer one shares words with any template
+_FEW_VALUES = 500  # with more, nearly any word is a piece of one
+_WORD = re.compile(r"[^\W\d_]{3,}")
+_CAPTION_END = re.compile(r"(?:[^\W\d_]+ )?[^\W\d_][\w.-]* ?(?::(?!\d)|：)")
+_FIGURE = re.compile(rf"\d+(?:[.,]\d+)*|(?<!\d)(?<!\d )[{CURRENCY_SIGNS}]++(?! ?[-\d])")
+_DATE_GAP = 6
 
 
 def is_constant(values: Sequence[Hashable]) -> bool:
@@ -33,6 +44,58 @@ def recurs_in(text: str, places: Sequence[tuple[Page, Scope]]) -> bool:
     """Whether most of these pages or rows show the text."""
     key = fold(text)
     return sum(key in page.view(Outline).key(scope) for page, scope in places) >= MOST * len(places)
+
+
+class OwnData:
+    """What may be the labelled pages' own: the values, and the words of short ones, of headings and of addresses."""
+
+    def __init__(self, values: Iterable[str], pages: Iterable[Page] = ()) -> None:
+        texts = set(values)
+        self._keys = set(map(fold, texts))
+        short = [text for text in texts if len(text) < _SHORT_VALUE] if len(texts) < _FEW_VALUES else []
+        self._unspaced = [text for text in short if is_unspaced(text[:1])]
+        words = (word for text in (*short, *map(_subject, pages)) for word in _WORD.findall(text))
+        self._words = set(map(fold, words)).difference(FUNCTION_WORDS, FIELD_NAMES) | self._keys
+
+    def is_value(self, text: str) -> bool:
+        return fold(text) in self._keys
+
+    def words_in(self, text: str) -> list[Span]:
+        """Where the text has words of the data, outside its captions."""
+        spans = [found.span() for found in _WORD.finditer(text) if fold(found[0]) in self._words]
+        spans += [(at, at + len(value)) for value in self._unspaced if (at := text.find(value)) >= 0]
+        return _outside_captions(text, spans)
+
+    def is_named(self, name: str) -> bool:
+        """Whether a class or an id is made of the data's words alone, as an anchor is made of its heading."""
+        words = RUNS.findall(name)
+        return (len(words) > 1 or name.istitle()) and all(fold(word) in self._words for word in words)
+
+    def is_data(self, text: str) -> bool:
+        """Whether half of the text is."""
+        quoted = sum(end - start for start, end in self.words_in(text))
+        return self.is_value(text) or (quoted > 0 and 2 * quoted >= sum(map(str.isalpha, text)))
+
+
+def figures_in(text: str) -> list[Span]:
+    """Where a text has what is data on any page: numbers, the months and days beside them, and marks such as "$$"."""
+    spans = [found.span() for found in _FIGURE.finditer(text)]
+    for word in _WORD.finditer(text) if spans else ():
+        if has_digits(text[max(0, word.start() - _DATE_GAP) : word.end() + _DATE_GAP]) and is_calendar_word(word[0]):
+            spans.append(word.span())
+    return sorted(_outside_captions(text, spans))
+
+
+def _outside_captions(text: str, spans: list[Span]) -> list[Span]:
+    captions = [found.span() for found in _CAPTION_END.finditer(text)] if spans else []
+    return [(start, end) for start, end in spans if not any(first <= start < last for first, last in captions)]
+
+
+def _subject(page: Page) -> str:
+    """The page's heading and the last part of its address."""
+    heading = page.root.select_one("h1")
+    address = urlsplit(page.url or page.stated_url or "").path.rstrip("/").rpartition("/")[2]
+    return f"{heading.text[: 2 * _SHORT_VALUE] if heading else ''} {address}"
 
 
 class Site:

@@ -46,13 +46,17 @@ def shorten(text: str, width: int = 80) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
 
 
+def is_unspaced(letter: str) -> bool:
+    return letter >= _UNSPACED_SCRIPTS and letter.isalpha()
+
+
 def is_boundary(text: str, at: int) -> bool:
     """Whether a value may start or end here: not inside a word or a number."""
     if at <= 0 or at >= len(text):
         return True
     left, right = text[at - 1], text[at]
     if left.isalpha() and right.isalpha():
-        return left >= _UNSPACED_SCRIPTS or right >= _UNSPACED_SCRIPTS
+        return is_unspaced(left) or is_unspaced(right)
     if left.isdigit() and right.isdigit():
         return False
     return not (_NUMBER_GOES_ON.match(text, at - 1) or (at > 1 and _NUMBER_GOES_ON.match(text, at - 2)))

@@ -9,6 +9,7 @@ STEP = 0.25  # one more step, word or rival
 DETOUR = 0.7  # going by something that is not the value's own
 POSITION = 2.5  # counting
 DATA = 3.0  # words or digits that may be one page's
+OWN_DATA = 12.0  # those that are known to be
 SHARE = 0.45  # of a second name's or rule's own cost
 
 # Where the value stands. JSON-LD about the page's subject costs nothing.

@@ -9,8 +9,8 @@ from unweave.learners.search.tables import LearnColumn
 from unweave.learners.search.values import Choice
 from unweave.page.dom import ancestors
 from unweave.page.page import Page
+from unweave.page.site import OwnData
 from unweave.sampling import spread
-from unweave.values.text import fold
 from unweave.wrapper.field import Field, first_matches
 
 LearnValues = Callable[[Field, FieldPath, Sequence[Sample], Sequence[Start], Namer], Choice]
@@ -27,9 +27,11 @@ class FieldSearch:
         self.lessons, self._learn_values, self._learn_rows = lessons, learn_values, learn_rows
         labelled = {lesson.page.markup for lesson in lessons}
         self.others: list[Start] = [(page, page.root) for page in pages if page.markup not in labelled]
-        self._data = {fold(text) for text in {label.mention.text for lesson in lessons for label in lesson.labels}}
 
     def learn(self, field: Field) -> Choice:
+        labels = (label for lesson in self.lessons for label in lesson.labels)
+        values = {label.mention.text for label in labels if label.field[0] == field.name}
+        self._data = OwnData(values, spread([lesson.page for lesson in self.lessons], _VALUES_STUDIED))
         samples = (sample_of(lesson, lesson.page.root, (field.name,), ()) for lesson in self.lessons)
         return self._learn(field, (field.name,), list(filter(None, samples)), self.others)
 

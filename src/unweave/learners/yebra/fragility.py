@@ -62,7 +62,7 @@ def of_test(condition: Condition, feature: Feature, namer: Namer, recurs: bool) 
     if feature.name == "value_type":
         return cost + _STRICT_TYPE * (value in STRICT_TYPES) + _ABSENCE * (value == "text")
     if feature.group == "shape":
-        return math.inf if namer.is_data(value) or not recurs else cost
+        return math.inf if namer.data.is_data(value) or not recurs else cost
     return cost + namer.affinity(value) / 2 + 3 * (is_generated(value.rpartition("=")[2]) and not recurs)
 
 
@@ -85,7 +85,7 @@ def _of_words(words: str, namer: Namer, recurs: bool) -> float:
     likeness = namer.affinity(words) / 2
     if is_caption(words) and (recurs or len(words.split()) <= _WORDS_A_CAPTION):
         return likeness
-    if not likeness and namer.is_data(words):
+    if not likeness and namer.data.is_data(words):
         return math.inf
     if has_digits(words):
         return _RECURRING_WORDS + 2 if recurs else math.inf

@@ -19,9 +19,9 @@ from unweave.page.dom import (
     previous_element,
 )
 from unweave.page.page import Page
+from unweave.page.site import figures_in
 from unweave.page.tables import grid_of
 from unweave.page.text import HEADINGS, text_of
-from unweave.values.text import has_digits
 from unweave.values.words import stems_of
 from unweave.wrapper.steps import Column, Find, Following, Next, Parent, Steps
 
@@ -36,7 +36,8 @@ def caption_cost(namer: Namer, text: str, declared: bool = False, stressed: bool
         cost = costs.PART_OF_A_NAME if namer.several_pages and stressed else costs.TAG
     else:
         cost = costs.CHANCE_NAME
-    doubt = costs.DATA * (has_digits(text) / 2 + namer.is_data(text)) + costs.DETOUR * max(0, len(text.split()) - 2)
+    doubt = costs.DATA * namer.data.is_data(text) + costs.DETOUR * max(0, len(text.split()) - 2)
+    doubt += costs.OWN_DATA * bool(figures_in(text))
     return cost + doubt * (costs.SHARE if namer.several_pages else 1)
 
 
@@ -63,7 +64,7 @@ def _from_caption(
     line: list[Node] = [target, *ancestors(target)]
     climb = [element, *ancestors(element)]
     up = next((level for level, node in enumerate(climb) if node in line), 0)
-    if namer.is_value(text) or not 0 < up <= 4 or (up > len(line_to(element, scope))):
+    if namer.data.is_value(text) or not 0 < up <= 4 or (up > len(line_to(element, scope))):
         return
     beside, branch = climb[up - 1], line[line.index(climb[up]) - 1]
     name_cost, name = namer.names(element)[0]

@@ -18,7 +18,7 @@ def json_paths(namer: Namer, page: Page, mention: Mention, skip: int = 2) -> Ite
     steps = list(enumerate(mention.path))[skip:]
     linked = str(mention.path[0]).startswith(LINKED)
     keys: dict[int, Key] = {
-        depth: ANY_KEY if is_generated(key) or (namer.is_data(key) and not namer.affinity(key)) else key
+        depth: ANY_KEY if is_generated(key) or (namer.data.is_data(key) and not namer.affinity(key)) else key
         for depth, key in steps
         if isinstance(key, str) and not (linked and key == GROUP_ITEMS and depth > 2)
     }
@@ -37,7 +37,7 @@ def json_paths(namer: Namer, page: Page, mention: Mention, skip: int = 2) -> Ite
             sets_apart = (
                 any(not isinstance(other, dict) or other.get(key) != item[key] for other in items) if name else False
             )
-            if sets_apart and len(name) <= 45 and not namer.is_data(name):
+            if sets_apart and len(name) <= 45 and not namer.data.is_data(name):
                 yield cost + costs.DETOUR + namer.affinity(name), _with(keys, {depth: (key, name)})
     if len(lists) > 1:
         yield cost + costs.POSITION * len(lists), _with(keys, dict(lists))

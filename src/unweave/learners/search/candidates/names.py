@@ -4,15 +4,14 @@ import re
 from math import log2
 
 from unweave.learners.search import costs
-from unweave.page.captions.wording import is_caption
 from unweave.page.dom import Element, next_element
 from unweave.page.names import is_generated, is_layout, steady_stem
-from unweave.values.text import fold, has_digits
-from unweave.values.words import RUNS, field_stems, stems_of
+from unweave.page.site import OwnData
+from unweave.values.text import has_digits
+from unweave.values.words import field_stems, stems_of
 
 Name = tuple[float, str]
 
-_FEW_VALUES = 500  # with more, nearly any word is a piece of one
 _TELLING_TAGS = frozenset({"h1", "title", "time", "address", "article", "main", "figcaption", "caption", "blockquote"})
 _COMMON_TAGS = frozenset({"div", "span"})
 _SEMANTIC = frozenset({"itemprop", "property", "name", "itemtype", "rel", "role", "headers", "data-label", "data-th"})
@@ -34,11 +33,8 @@ def tag_name(element: Element) -> str:
 class Namer:
     """Names elements for one field, and keeps the words of its `values`, and all the page's `data`, out of its rule."""
 
-    def __init__(self, field: str, values: list[str], data: set[str], several_pages: bool) -> None:
-        self._data = data
-        self._short_data = [key for key in data if len(key) < 60] if len(data) < _FEW_VALUES else []
-        self._quoting: dict[str, bool] = {"": False}
-        self.values = values
+    def __init__(self, field: str, values: list[str], data: OwnData, several_pages: bool) -> None:
+        self.values, self.data = values, data
         self.rejected: list[Element] = []
         """Elements that the rule must not match, and those around them."""
         self.wanted = field_stems(field)
@@ -66,24 +62,6 @@ class Namer:
             if other.parent == element.parent and next_element(other) is None:
                 tests.append(":not(:last-child)")
         return list(dict.fromkeys(tests))[:2]
-
-    def is_value(self, text: str) -> bool:
-        """Whether this very text is labelled as some field's value."""
-        return fold(text) in self._data
-
-    def quotes_data(self, mark: str) -> bool:
-        """Whether a cut's mark holds a labelled value, or a piece at either end of one."""
-        if mark not in self._quoting:
-            words = tuple(fold(word) for word in RUNS.findall(mark) if len(word) > 2)
-            edges = any(key.startswith(words) or key.endswith(words) for key in self._short_data)
-            self._quoting[mark] = self.is_data(mark) or (edges and not is_caption(mark))
-        return self._quoting[mark]
-
-    def is_data(self, text: str) -> bool:
-        key = fold(text)
-        if key in self._data or any(len(word) > 1 and fold(word) in self._data for word in text.split()):
-            return True
-        return len(self._data) < _FEW_VALUES and any(len(k) > 3 and k in key for k in self._data)
 
     def affinity(self, name: str) -> float:
         return costs.NAMED_LIKE_FIELD if self.wanted & stems_of(name) else 0.0
@@ -134,4 +112,6 @@ class Namer:
 
     def _echoes_value(self, name: str) -> bool:
         words = stems_of(name)
-        return any(value <= words or (len(value) < 12 and len(value & words) > 1) for value in self._values)
+        if any(value <= words or (len(value) < 12 and len(value & words) > 1) for value in self._values):
+            return True
+        return not self.several_pages and self.data.is_named(name)

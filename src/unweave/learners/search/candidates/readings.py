@@ -1,12 +1,12 @@
 """Ways to get a mention's text from the text of a place that holds it."""
 
-from operator import itemgetter
 from urllib.parse import urljoin
 
 from msgspec.structs import replace
 
 from unweave.learners.search import costs
-from unweave.learners.search.candidates.cuts import cuts, guards
+from unweave.learners.search.candidates.cuts import cuts
+from unweave.learners.search.candidates.guards import guards
 from unweave.learners.search.candidates.locators import selectors
 from unweave.learners.search.candidates.names import Namer
 from unweave.page.attributes import is_absolute
@@ -15,12 +15,11 @@ from unweave.page.finder.pieces import pieces_of
 from unweave.page.mention import Mention, RuleScope, whole_text
 from unweave.page.outline import Outline
 from unweave.page.page import Page
-from unweave.values.text import Span, fold, folded_offsets, unfolded_span
+from unweave.values.text import fold, folded_offsets, unfolded_span
 from unweave.wrapper.cut import Cut
 from unweave.wrapper.select import Select
 
 LONGEST_CONTEXT = 400
-_CUTS_A_PLACE = 10
 _MOST_SKIPPED = 8
 
 PricedReading = tuple[float, Select]
@@ -34,7 +33,10 @@ class Readings:
         """From an attribute's or a JSON value's text."""
         text, plain = whole_text(self.page, mention), Select(attribute=mention.attribute)
         if mention.span:
-            return [(cost + costs.NAME, replace(plain, cut=cut)) for cost, cut in self._cuts(text, mention.span)]
+            return [
+                (cost + costs.NAME, replace(plain, cut=cut))
+                for cost, cut in cuts(self.namer, text, mention.span, self.many)
+            ]
         if is_absolute(mention.text):
             base = urljoin(mention.text, "/") if not self.page.base_url and text != mention.text else ""
             return [(0.0, replace(plain, absolute=True, base=base)), (costs.STEP, plain)]
@@ -54,16 +56,8 @@ class Readings:
             text = reading.text(place)
             offsets = folded_offsets(text) if reading.preformatted else outline.lines(place)[1]
             if span := unfolded_span(offsets, start - first, end - first):
-                found += [(cost, replace(reading, cut=cut)) for cost, cut in self._cuts(text, span)]
+                found += [(cost, replace(reading, cut=cut)) for cost, cut in cuts(self.namer, text, span, self.many)]
         return found
-
-    def _cuts(self, text: str, span: Span) -> list[tuple[float, Cut]]:
-        found = cuts(text, span, self.many, self.namer.several_pages)
-        priced = ((cost + costs.DATA * any(map(self.namer.quotes_data, (c.after, c.before))), c) for cost, c in found)
-        return sorted(
-            ((cost - costs.STEP * (cut.last and "title" in self.namer.wanted), cut) for cost, cut in priced),
-            key=itemgetter(0),
-        )[:_CUTS_A_PLACE]
 
     def _pieced(self, place: Scope, key: str) -> list[PricedReading]:
         pieces = pieces_of(self.page.view(Outline), place, key)

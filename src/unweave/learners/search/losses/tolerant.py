@@ -6,7 +6,7 @@ The rule that most of them agree with wins, and so mends the alignment's slips.
 from collections.abc import Sequence
 
 from unweave.learners.search import costs
-from unweave.learners.search.candidates.cuts import is_guard
+from unweave.learners.search.candidates.guards import is_guard
 from unweave.learners.search.losses.values import ValueLoss
 from unweave.learners.search.samples import Sample
 from unweave.learners.search.search import Trial, Verdict

@@ -8,7 +8,7 @@ from math import inf
 from msgspec.structs import replace
 
 from unweave.learners.search import costs
-from unweave.learners.search.candidates.cuts import is_guard
+from unweave.learners.search.candidates.guards import is_guard
 from unweave.learners.search.samples import Sample, Start
 from unweave.learners.search.search import Trial
 from unweave.page.mention import Mention
