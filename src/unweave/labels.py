@@ -123,7 +123,8 @@ class Learned:
     """Tried in order; the first that finds something gives the value."""
     rivals: list[tuple[Rule, ...]] = field(default_factory=list)
     """Other rules that the labels do not rule out."""
-    doubts: list[str] = field(default_factory=list)
+    doubts: dict[FieldPath, str] = field(default_factory=dict)
+    """Why the field, or a column, should be checked."""
     fragile: bool = False
     """The rules fit the labels only by a means that seldom carries over to other pages."""
 

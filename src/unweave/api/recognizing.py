@@ -6,6 +6,7 @@ from typing import Any
 from unweave.errors import InputError
 from unweave.learning.assemble import assemble, sample_pages
 from unweave.learning.converting import add_conversions, declared_types
+from unweave.learning.doubts import doubt_notices, with_doubts
 from unweave.learning.recognizers import first_consistent, rival_notices
 from unweave.limits import learning_clock
 from unweave.methods import check_method
@@ -41,10 +42,10 @@ def learn_from_recognizers(
     for ways in choices:
         reading, outcome = first_consistent(ways, sample, method)
         field, remarks = add_conversions(outcome.field, outcome.lessons, sample, declared)
-        fields.append(field)
+        fields.append(with_doubts(field, outcome, sample))
         notices += [*outcome.notices, *rival_notices(reading, ways), *remarks]
         rivals[field.name] = outcome.learned.rivals
         labelled.update(lesson.page for lesson in outcome.lessons)
     wrapper = assemble(fields, [page for page in sample if page in labelled], sample)
-    wrapper.notices, wrapper.rivals = notices, rivals
+    wrapper.notices, wrapper.rivals = notices + doubt_notices(wrapper.fields), rivals
     return wrapper

@@ -54,8 +54,7 @@ class MethodResult:
     def notices(self) -> list[Notice]:
         name = self.field.name
         chosen = [Notice(name, f"learned with the {self.method} method, because {self.reason}")] if self.reason else []
-        doubts = [Notice(name, doubt) for doubt in self.learned.doubts]
-        return chosen + doubts + [Notice(".".join(path), miss, serious=True) for path, miss in self.verdict.misses]
+        return chosen + [Notice(".".join(path), miss, serious=True) for path, miss in self.verdict.misses]
 
 
 def choose(field: Field, lessons: Sequence[Lesson], pages: Sequence[Page], method: str) -> MethodResult:

@@ -7,11 +7,12 @@ from unweave.labels import Lesson
 from unweave.learning.assemble import assemble
 from unweave.learning.choosing import choose
 from unweave.learning.converting import Types, add_conversions
+from unweave.learning.doubts import doubt_notices, with_doubts
 from unweave.limits import learning_clock
 from unweave.methods import check_method
 from unweave.page.page import Page
 from unweave.wrapper.field import Field
-from unweave.wrapper.wrapper import Wrapper
+from unweave.wrapper.wrapper import Notice, Wrapper
 
 
 @learning_clock()
@@ -31,9 +32,13 @@ def learn_lessons(
     for field in fields:
         outcome = choose(field, lessons, pages, method)
         converted, remarks = add_conversions(outcome.field, lessons, pages, types or {})
-        learned_fields.append(converted)
+        learned_fields.append(with_doubts(converted, outcome, pages))
         rivals[field.name] = outcome.learned.rivals
         notices += outcome.notices + remarks
     wrapper = assemble(learned_fields, [lesson.page for lesson in lessons], pages)
+    said = {notice.field for notice in notices if notice.serious}
+    notices += [notice for notice in doubt_notices(wrapper.fields) if notice.field not in said]
+    if len({page.markup for page in (*pages, *(lesson.page for lesson in lessons))}) == 1:
+        notices.append(Notice("", "One page is thin evidence. A second would show what stays from page to page."))
     wrapper.notices, wrapper.rivals = notices, rivals
     return wrapper

@@ -1,8 +1,10 @@
 """What a class or an id says of its element: what it is, only how it looks, or nothing that lasts."""
 
 import re
+from collections import Counter
 from functools import lru_cache
 
+from unweave.page.page import Page
 from unweave.values.words import RUNS
 
 _LAYOUT = re.compile(
@@ -20,6 +22,8 @@ _LOOKS = (
     "top truncate txt value visible width wrap wrapper"
 )
 LAYOUT_WORDS = frozenset(_LOOKS.split())
+_CLASSES = re.compile(rb' class="([^"<>]{1,300})"')
+_FAMILY = re.compile(r"(?:[A-Za-z]+[-_]+){1,2}(?=[A-Za-z])")
 _LIBRARY_PREFIX = re.compile(r"(?:css|sc|jsx|jss|svelte|emotion|astro)-")
 
 
@@ -56,3 +60,15 @@ def steady_stem(name: str) -> str:
             break
         steady += part
     return "" if _LIBRARY_PREFIX.match(name) or is_layout(steady) or len(steady.strip("-_")) < 4 else steady
+
+
+def family_of(name: str) -> str:
+    """What the names of one component's parts start with: `shop-card-` of `shop-card-old-price`."""
+    found = _FAMILY.match(name)
+    return found[0] if found and not is_layout(name) and not is_generated(name) else ""
+
+
+def name_families(page: Page) -> Counter[str]:
+    """How many different classes each family has."""
+    names = set(b" ".join(set(_CLASSES.findall(page.utf8))).decode(errors="replace").split())
+    return Counter(filter(None, map(family_of, names)))

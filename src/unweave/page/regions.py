@@ -3,6 +3,10 @@
 import re
 
 from unweave.page.dom import Element
+from unweave.page.outline import folded_title
+from unweave.page.page import Page
+from unweave.page.text import is_hidden, text_of
+from unweave.values.text import fold
 
 MENUS = 'nav,menu,[role="navigation"],[role="menu"],[role="menubar"]'
 MARGINS = (
@@ -10,6 +14,7 @@ MARGINS = (
     '[role="dialog"],#comments,.comment'
 )
 CONTENT = 'article,main,[role="main"]'
+_HEADINGS = 10
 _MARGIN_WORDS = re.compile(
     r"(?<![a-z])(nav|navbar|navigation|(sub|mega)?menus?|footer|sidebar|rail|breadcrumbs?|pagination|pager|facets?"
     r"|filters?|refinements?|dropdown|related|trending|popular|ads?|adverts?|sponsored|modal|cookies?)(?![a-z])"
@@ -24,3 +29,10 @@ def in_margin(element: Element) -> bool:
 def is_named_as_margin(element: Element) -> bool:
     """Only a hint: a box around the whole page may be called `with-sidebar`."""
     return _MARGIN_WORDS.search(f"{element.attr('class') or ''} {element.attr('id') or ''}".lower()) is not None
+
+
+def main_heading(page: Page) -> Element | None:
+    """The `h1` that names the page's subject: one that the title repeats, or the first of the content."""
+    headings = [one for one in page.root.select("h1")[:_HEADINGS] if not is_hidden(one) and text_of(one)]
+    title = page.view(folded_title)
+    return min(headings, key=lambda one: (in_margin(one), fold(text_of(one)) not in title), default=None)

@@ -11,6 +11,8 @@ from unweave.page.dom import Scope
 from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.passages import Passage, Passages
+from unweave.page.regions import main_heading
+from unweave.page.text import text_of
 from unweave.values.compare import key_of, word_keys
 from unweave.values.months import is_calendar_word
 from unweave.values.numbers import CURRENCY_SIGNS
@@ -93,9 +95,9 @@ def _outside_captions(text: str, spans: list[Span]) -> list[Span]:
 
 def _subject(page: Page) -> str:
     """The page's heading and the last part of its address."""
-    heading = page.root.select_one("h1")
+    heading = page.view(main_heading)
     address = urlsplit(page.url or page.stated_url or "").path.rstrip("/").rpartition("/")[2]
-    return f"{heading.text[: 2 * _SHORT_VALUE] if heading else ''} {address}"
+    return f"{text_of(heading)[: 2 * _SHORT_VALUE] if heading else ''} {address}"
 
 
 class Site:

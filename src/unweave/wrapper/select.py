@@ -7,6 +7,7 @@ from unweave.page.dom import Element, Scope, check_css, first_node
 from unweave.page.mention import JsonRow, Mention, RuleScope
 from unweave.page.outline import document_order
 from unweave.page.page import Page
+from unweave.page.set_aside import shown_first
 from unweave.page.text import is_hidden, lines_of, preformatted_lines_of
 from unweave.wrapper.cut import Cut, quoted
 from unweave.wrapper.field import Field, Match, Rule, Stored
@@ -57,7 +58,10 @@ class Select(Reader, frozen=True, tag_field="kind", tag="select"):
             check_css(self.skip, *(css for css, _ in self.joints))
 
     def matches(self, page: Page, scope: RuleScope | None, field: Field) -> list[Match]:
-        return self.read(page, self.places(page, scope), field.many)
+        return self.read(page, self.in_turn(page, self.places(page, scope), field.many), field.many)
+
+    def in_turn(self, page: Page, places: Sequence[Scope], many: bool) -> Sequence[Scope]:
+        return places if many or self.hidden else shown_first(page, places)
 
     def places(self, page: Page, scope: RuleScope | None) -> Sequence[Scope]:
         return () if isinstance(scope, JsonRow) else locate(self.find, page, page.root if scope is None else scope)

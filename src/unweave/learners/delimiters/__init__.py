@@ -80,9 +80,11 @@ def _learned(field: Field, lessons: Sequence[Lesson], best: _Result) -> Learned:
     site = f"{base.scheme}://{base.netloc}/" if links else ""
     rule = replace(rule, body=body, cells=_cells(orders, path), base=site)
     extra = score.strays + score.odd
-    doubts = [f"the delimiters also match {extra} places that are not like the examples"] if extra else []
+    doubts: dict[FieldPath, str] = {}
     if by_chance := _fits_by_chance(best.attempt):
-        doubts.append("its delimiters may be the examples' data rather than the template. Label another page")
+        doubts[path] = "its delimiters may be the examples' data rather than the template. Label another page"
+    if extra:
+        doubts[path] = f"its delimiters also match {extra} places that are not like the examples. Label a whole page"
     return Learned((rule,), doubts=doubts, fragile=bool(score.faults) or by_chance)
 
 

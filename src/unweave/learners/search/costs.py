@@ -20,7 +20,7 @@ SCRIPT = 5.0
 HIDDEN = 2.5
 MARGIN = 1.5
 OTHER_CASE = 8.0  # than in the example
-FAR_FROM_OTHER_FIELDS = 3.0
+THIN_RECORD = 3.0
 
 # What names an element or a value
 NAME = 1.0  # a class, an id, a role or a declared caption
@@ -33,6 +33,8 @@ NAMED_LIKE_FIELD = -0.7
 # How the text is read
 CUT = 1.5
 PER_PLACE = 0.01  # each element or character that must be passed over
+
+DOUBTFUL = 3.2  # a rule from one example that costs more is worth checking
 
 # What the rule gives
 MISS = 40.0

@@ -16,6 +16,7 @@ from unweave.wrapper.field import Field, first_matches
 LearnValues = Callable[[Field, FieldPath, Sequence[Sample], Sequence[Start], Namer], Choice]
 LearnRows = Callable[[Field, FieldPath, Sequence[Sample], Sequence[Start], Namer, LearnColumn], Choice]
 _VALUES_STUDIED = 20
+_UNLABELLED_PAGES = 20
 
 
 class FieldSearch:
@@ -24,20 +25,28 @@ class FieldSearch:
     def __init__(
         self, lessons: Sequence[Lesson], pages: Sequence[Page], learn_values: LearnValues, learn_rows: LearnRows
     ) -> None:
-        self.lessons, self._learn_values, self._learn_rows = lessons, learn_values, learn_rows
-        labelled = {lesson.page.markup for lesson in lessons}
-        self.others: list[Start] = [(page, page.root) for page in pages if page.markup not in labelled]
+        self.lessons, self.pages, self._learn_values, self._learn_rows = lessons, pages, learn_values, learn_rows
 
     def learn(self, field: Field) -> Choice:
-        labels = (label for lesson in self.lessons for label in lesson.labels)
-        values = {label.mention.text for label in labels if label.field[0] == field.name}
-        self._data = OwnData(values, spread([lesson.page for lesson in self.lessons], _VALUES_STUDIED))
-        samples = (sample_of(lesson, lesson.page.root, (field.name,), ()) for lesson in self.lessons)
-        return self._learn(field, (field.name,), list(filter(None, samples)), self.others)
+        """No other field's labels count, so that labelling one field never changes another's rule."""
+        found = (sample_of(lesson, lesson.page.root, (field.name,), ()) for lesson in self.lessons)
+        samples = list(filter(None, found))
+        labelled = {sample.page.markup for sample in samples}
+        pages = {page.markup: page for page in (*self.pages, *(lesson.page for lesson in self.lessons))}
+        others: list[Start] = [(page, page.root) for markup, page in pages.items() if markup not in labelled]
+        labels = (label for sample in samples for label in sample.lesson.labels if label.field[0] == field.name)
+        self._data = OwnData(
+            {label.mention.text for label in labels}, spread([s.page for s in samples], _VALUES_STUDIED)
+        )
+        self._several_pages = len(pages) > 1
+        return self._learn(field, (field.name,), samples, spread(others, _UNLABELLED_PAGES))
 
     def _learn(self, field: Field, path: FieldPath, samples: Sequence[Sample], others: Sequence[Start]) -> Choice:
         values = spread([fact.labels[0].mention.text for sample in samples for fact in sample.wanted], _VALUES_STUDIED)
-        namer = Namer(field.name, values, self._data, len(self.lessons) + len(self.others) > 1 or len(samples) > 1)
+        namer = Namer(
+            field.name, values, self._data, len(set(values)) > 1 and sum(bool(sample.wanted) for sample in samples) > 1
+        )
+        namer.several_pages = self._several_pages or len(samples) > 1
         rejected = (label.mention.element for lesson in self.lessons for label in lesson.rejected(path))
         namer.rejected = [around for element in rejected if element for around in [element, *ancestors(element)][:3]]
         if not field.columns:

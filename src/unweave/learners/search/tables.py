@@ -148,7 +148,7 @@ def _with_columns(
     cost = _COLUMNS_SHARE * sum(choice.cost for choice in choices.values()) / len(choices)
     cost += costs.EMPTY_ELSEWHERE * max(0.0, 1 - 2 * sum(map(bool, elsewhere)) / len(elsewhere)) if elsewhere else 0
     lost = sum(len(part.table.rows) - len(part.labelled) for part in parts) * len(choices)
-    return Choice((rule,), cost, lost + sum(choice.errors for choice in choices.values())), extras
+    return Choice((rule,), cost, lost + sum(choice.errors for choice in choices.values()), columns=choices), extras
 
 
 def _with_needs(rule: Rows, parts: list[_Parted]) -> tuple[Rows, Extras]:

@@ -1,15 +1,15 @@
 """Learning a value or a list: one rule if one will do, else alternatives, or for a mixed list a union."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from heapq import heappop, heappush
-from itertools import count, islice
+from heapq import merge
+from itertools import islice, starmap
 from math import inf
 from operator import itemgetter
 
 from unweave.learners.search import costs
-from unweave.learners.search.candidates.places import distance_costs, place_cost
+from unweave.learners.search.candidates.places import place_cost, rival_costs
 from unweave.learners.search.candidates.values import Proposer, least_rule_cost
 from unweave.learners.search.losses.values import ValueLoss
 from unweave.learners.search.samples import Sample, WantedValue
@@ -25,6 +25,9 @@ _MOST_RULES = 4
 _MOST_CANDIDATES = 2500
 _EFFORT_A_SAMPLE = 3500
 _MENTIONS = 14
+_WITNESSES = 8
+_TRIES_A_WITNESS = 20
+_FITTING_A_WITNESS = 4
 
 
 @dataclass
@@ -35,11 +38,15 @@ class Choice:
     """How many samples the rules do not serve."""
     rivals: list[Trial] = field(default_factory=list)
     """The first rule's trial, and those that fit the labels as well."""
+    searched: "tuple[ValueSearch, Sequence[Sample]] | None" = None
+    """What a value's rules were learned by, and on."""
+    columns: "dict[str, Choice]" = field(default_factory=dict)
 
 
 class ValueSearch:
     def __init__(self, loss: ValueLoss) -> None:
         self.loss, self.field, self.namer = loss, loss.field, loss.namer
+        self._proposers: dict[Sample, Proposer] = {}
 
     def learn(self, samples: Sequence[Sample]) -> Choice:
         """Learn on a few samples, and again with those that went wrong, so that long tables cost little more."""
@@ -54,6 +61,7 @@ class ValueSearch:
             if not (fresh := [sample for sample in failed if sample not in chosen]):
                 break
             chosen += spread(fresh, 4)
+        choice.searched = (self, samples)
         return choice
 
     def ranked(self, samples: Sequence[Sample]) -> list[Trial]:
@@ -62,8 +70,21 @@ class ValueSearch:
             self.explore(search, sample, fact)
         return self.loss.reranked(search.ranked())
 
+    def witnesses(self, samples: Sequence[Sample], read: Container[Hashable]) -> list[Trial]:
+        """For each further place where a value stands, the cheapest rule that gives all the examples from there."""
+        seed = next(sample for sample in samples if sample.wanted)
+        found: dict[Rule, Trial] = {}
+        unread = [pair for pair in self.mentions(seed, seed.wanted[0]) if (pair[1].node or pair[1].path) not in read]
+        for priced in unread[:_WITNESSES]:
+            search = Search(self.loss, spread(samples, self.loss.most_samples))
+            tried = map(search.attempt, islice(self._cheapest_first(seed, [priced]), _TRIES_A_WITNESS))
+            fitting = (trial for trial in tried if trial and not trial.errors and not trial.extras.unlike)
+            if best := min(islice(fitting, _FITTING_A_WITNESS), key=lambda trial: trial.total, default=None):
+                found.setdefault(best.rule, best)
+        return sorted(found.values(), key=lambda trial: trial.total)
+
     def explore(self, search: Search, seed: Sample, fact: WantedValue) -> None:
-        candidates = islice(self._cheapest_first(seed, fact), _MOST_CANDIDATES)
+        candidates = islice(self._cheapest_first(seed, self.mentions(seed, fact)), _MOST_CANDIDATES)
         search.explore(self._giving(candidates, seed), _EFFORT_A_SAMPLE * max(len(search.samples), 12))
 
     def mentions(self, seed: Sample, fact: WantedValue) -> list[tuple[float, Mention]]:
@@ -77,25 +98,23 @@ class ValueSearch:
             labels = [label for label in labels if label.mention.in_text or label.mention.span is None]
         mentions = [label.mention for label in labels]
         # A label's weight says how well its mention matches what was typed.
-        priced = [place_cost(label.mention) + costs.OTHER_CASE * (1 - label.weight) for label in labels]
+        priced = [place_cost(seed.page, label.mention) + costs.OTHER_CASE * (1 - label.weight) for label in labels]
         if len(mentions) > 1 and not seed.row:
-            priced = [a + b for a, b in zip(priced, distance_costs(seed.lesson, self.loss.path, mentions))]
+            priced = [a + b for a, b in zip(priced, rival_costs(seed.page, mentions))]
         ranked = sorted(zip(priced, mentions), key=lambda pair: pair[0] + costs.CUT * (pair[1].span is not None))
         return sorted(ranked[:_MENTIONS], key=itemgetter(0))
 
-    def _cheapest_first(self, seed: Sample, fact: WantedValue) -> Iterator[Candidate]:
+    def _cheapest_first(self, seed: Sample, mentions: list[tuple[float, Mention]]) -> Iterator[Candidate]:
         """A mention's candidates are made only once it could have the cheapest."""
-        proposer = Proposer(self.namer, seed.page, seed.scope, self.field.many)
-        waiting: list[tuple[float, int, Rule, Mention]] = []
-        order = count()
-        priced = [(base + least_rule_cost(mention), base, mention) for base, mention in self.mentions(seed, fact)]
-        for least, base, mention in [*sorted(priced, key=itemgetter(0)), (inf, 0.0, None)]:
-            while waiting and waiting[0][0] <= least:
-                cost, _, rule, source = heappop(waiting)
-                yield Candidate(cost, rule, source)
-            if mention is not None:
-                for cost, rule in proposer.propose(mention):
-                    heappush(waiting, (base + cost, next(order), rule, mention))
+        if seed not in self._proposers:
+            self._proposers[seed] = Proposer(self.namer, seed.page, seed.scope, self.field.many)
+
+        def of(base: float, mention: Mention) -> Iterator[tuple[float, Rule | None, Mention]]:
+            yield base + least_rule_cost(mention), None, mention
+            yield from ((base + cost, rule, mention) for cost, rule in self._proposers[seed].propose(mention))
+
+        proposals = merge(*starmap(of, mentions), key=itemgetter(0))
+        return (Candidate(cost, rule, mention) for cost, rule, mention in proposals if rule)
 
     def _giving(self, candidates: Iterable[Candidate], seed: Sample) -> Iterable[Candidate]:
         """Where errors keep the bound loose, only rules that give the seed, and of no one reading too many."""

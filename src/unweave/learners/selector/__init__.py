@@ -1,6 +1,6 @@
 """The selector learner: the least fragile locator, reader and cut that reproduce the labels."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from unweave.errors import LearningError as LearningError
 from unweave.errors import NoRule
@@ -12,10 +12,12 @@ from unweave.learners.search.samples import Sample, Start
 from unweave.learners.search.samples import sample_of as sample_of
 from unweave.learners.search.tables import learn_rows
 from unweave.learners.search.values import Choice, ValueSearch
+from unweave.learners.selector.weakness import weakness
+from unweave.learners.selector.witnesses import Witnesses
 from unweave.page.dom import ancestors as ancestors
 from unweave.page.page import Page
 from unweave.sampling import spread as spread
-from unweave.values.text import fold
+from unweave.values.text import fold as fold
 from unweave.wrapper.field import Field, Rule
 
 _FRAGILE = 12.0
@@ -27,35 +29,29 @@ def learn_field(field: Field, lessons: Sequence[Lesson], pages: Sequence[Page]) 
     choice = search.learn(field)
     if not choice.rules:
         raise NoRule(f"The selector method finds no rule for {field.name}. Check its examples")
-    doubts = [*_other_places(field, choice, search.others), *_seen_once((field.name,), lessons)]
-    return Learned(choice.rules, _rivals(choice), doubts, fragile=choice.cost > _FRAGILE)
+    doubts: dict[FieldPath, str] = {}
+    backups = _review(choice, (field.name,), doubts)
+    return Learned((*choice.rules, *backups), _rivals(choice), doubts, fragile=choice.cost > _FRAGILE)
+
+
+def _review(choice: Choice, path: FieldPath, doubts: dict[FieldPath, str]) -> list[Rule]:
+    """Adds what is in doubt about a field or its columns. Gives the rules that may stand in for a field's own."""
+    for name, column in choice.columns.items():
+        _review(column, (*path, name), doubts)
+    if not choice.searched or not choice.rules:
+        return []
+    witnesses, is_column = Witnesses(choice, *choice.searched), len(path) > 1
+    backups = [] if is_column else witnesses.backups()
+    pages = {sample.page for sample in witnesses.filled} | {page for page, _ in witnesses.others[:1]}
+    if doubt := witnesses.disagreement() or ("" if backups else weakness(choice, len(pages) - 1, is_column)):
+        doubts[path] = doubt
+    return backups
 
 
 def _learn_values(
     field: Field, path: FieldPath, samples: Sequence[Sample], others: Sequence[Start], namer: Namer
 ) -> Choice:
     return ValueSearch(ExactLoss(field, path, namer, others)).learn(samples)
-
-
-def _other_places(field: Field, choice: Choice, others: Sequence[Start]) -> Iterator[str]:
-    """Rules that read the value somewhere else, unless the unlabelled pages show that they always agree."""
-
-    def texts(rule: Rule) -> list[list[str]]:
-        return [[fold(match.mention.text) for match in rule.matches(page, root, field)] for page, root in others]
-
-    by_place: dict[str, Rule] = {}
-    for tried in choice.rivals:
-        by_place.setdefault(tried.mention.describe(), tried.rule)
-    own, *rest = list(by_place.items())[:4] or [("", choice.rules[0])]
-    expected = texts(own[1]) if rest else []
-    if places := [place for place, rule in rest if not others or texts(rule) != expected]:
-        how = "differs on some pages" if others else "may differ on other pages"
-        yield f"taken from {own[0]}; the value also stands in {' and '.join(places)}, which {how}"
-
-
-def _seen_once(path: FieldPath, lessons: Sequence[Lesson]) -> Iterator[str]:
-    if sum(bool(lesson.facts(path) or lesson.rows(path)) for lesson in lessons) == 1:
-        yield "seen on one page only; a second example would show what stays from page to page"
 
 
 def _rivals(choice: Choice) -> list[tuple[Rule, ...]]:

@@ -148,7 +148,7 @@ class NodeSearch(ValueSearch):
             mentions = [label.mention for label in wanted.labels if label.picked] or _in_tree(wanted).mentions
             if sample.row:
                 mentions = [mention for mention in mentions if places_of(sample.page, sample.tree_scope, mention)]
-            mentions.sort(key=lambda mention: place_cost(mention) + 2 * (mention.span is not None))
+            mentions.sort(key=lambda mention: place_cost(sample.page, mention) + 2 * (mention.span is not None))
             places: dict[Place, None] = {}
             for mention in mentions[: _MENTIONS_A_VALUE + len(sample.wanted)]:
                 places |= dict.fromkeys(places_of(sample.page, sample.tree_scope, mention))

@@ -32,13 +32,13 @@ def caption_cost(namer: Namer, text: str, declared: bool = False, stressed: bool
         cost = costs.NAME + costs.DETOUR * costs.NAMED_LIKE_FIELD
     elif declared or is_caption(text):
         cost = costs.NAME
-    elif stressed or namer.several_pages:
-        cost = costs.PART_OF_A_NAME if namer.several_pages and stressed else costs.TAG
+    elif stressed or namer.several_examples:
+        cost = costs.PART_OF_A_NAME if namer.several_examples and stressed else costs.TAG
     else:
         cost = costs.CHANCE_NAME
     doubt = costs.DATA * namer.data.is_data(text) + costs.DETOUR * max(0, len(text.split()) - 2)
     doubt += costs.OWN_DATA * bool(figures_in(text))
-    return cost + doubt * (costs.SHARE if namer.several_pages else 1)
+    return cost + doubt * (costs.SHARE if namer.several_examples else 1)
 
 
 def anchored(namer: Namer, page: Page, target: Node, scope: Scope, many: bool) -> Iterator[tuple[float, Steps, Scope]]:

@@ -44,7 +44,7 @@ def changes(namer: Namer, left: str, value: str, right: str) -> list[Change]:
         around(figures_in, _other_figure, costs.OWN_DATA),
         around(figures_in, _longer_figure, costs.NAME),
         # Words that stay while the examples' values differ may be the template's after all.
-        around(namer.data.words_in, _other_word, costs.DATA if namer.several_pages else costs.OWN_DATA),
+        around(namer.data.words_in, _other_word, costs.DATA if namer.several_examples else costs.OWN_DATA),
         *_other_values(left, value, right),
     ]
     return [change for change in found if change[1:] != (left, value, right)]

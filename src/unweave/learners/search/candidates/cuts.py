@@ -32,6 +32,7 @@ _NEAR = 200
 _SEPARATOR = re.compile(r"[^\w\n]+")
 _NUMBER = re.compile(rf"([-−+]?)([{CURRENCY_SIGNS}] ?)?\d+(?:[.,]\d+)*[kKMB]?( ?[%{CURRENCY_SIGNS}])?")
 _CODE = re.compile(r"[\d()+./: -]{5,20}")
+_MARKS = re.compile(r"(?:[^\w\s]|_){2}")
 _YEAR = r"(?:19|20)\d\d"
 _REMARK_OPENERS = ";(|["
 _LIST_MARKS = (",", ";", "|", "/", "·", "•", "、", ">", "›", " - ", " and ", " ")
@@ -67,7 +68,7 @@ class _Cutter:
         self.left, self.right = self.above.rpartition("\n")[2], self.below.partition("\n")[0]
         self.has_lines = "\n" in self.above or "\n" in self.value or "\n" in self.below
         # Other examples will test the words around the value, if there are any.
-        self.risk = costs.SHARE if namer.several_pages else 1.0
+        self.risk = costs.SHARE if namer.several_examples else 1.0
         self.shapes = _shapes(self.value, namer.values)
         self.starts = afters(self.left, self.risk) if self.left.strip() else [(0.0, "")]
         if is_caption(self.left) and len(self.left) <= LONGEST_CAPTION and self.has_lines:
@@ -130,8 +131,9 @@ class _Cutter:
             # The more text comes before a number, the likelier another page has some other number there.
             astray = 0.0 if extra < 0 else min(costs.TAG, 4 * costs.PER_PLACE * len(self.left))
             yield costs.CUT + costs.SHARE + extra + astray, Cut(line, caption, pattern=shape)
-            if self.left.endswith("(") and self.right.startswith(")"):
-                yield costs.CUT + extra, Cut(line, caption, pattern=rf"\(({shape})\)")
+            if _MARKS.fullmatch(marks := self.left[-1:] + self.right[:1]):
+                between = f"{escaped(marks[0])}({shape}){escaped(marks[1])}"
+                yield costs.CUT + extra + costs.SHARE * (marks != "()"), Cut(line, caption, pattern=between)
             if line is not None and not self.left.strip() and not self.right.strip():
                 yield costs.CUT + extra, Cut(line, pattern=f"^{shape}$")
 
@@ -153,8 +155,11 @@ class _Cutter:
                 cost = paid + costs.TIE * abs(part + 0.6) + min(costs.NAME, 3 * costs.PER_PLACE * len(passed))
                 yield cost, Cut(line, split=separator, part=part)
             for cost, end in self.ends if before and separator == before[0] else ():
-                if has_letters(end):  # as a file's name, between the last slash and ".pdf"
-                    yield paid + cost, Cut(line, before=end, split=separator, part=-1)
+                if (
+                    has_letters(end) and not separator[-1].isspace()
+                ):  # as a file's name, between the last slash and ".pdf"
+                    name = f"([^{re.escape(separator[-1])}]+?){escaped(end)}"
+                    yield paid + cost + costs.SHARE, Cut(line, pattern=name)
 
     def _items(self, line: Line, caption: str) -> Iterator[PricedCut]:
         lead = re.match(r"[^:,\n]{1,40}:", self.left)

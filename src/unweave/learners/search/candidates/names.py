@@ -33,13 +33,16 @@ def tag_name(element: Element) -> str:
 class Namer:
     """Names elements for one field, and keeps the words of its `values`, and all the page's `data`, out of its rule."""
 
-    def __init__(self, field: str, values: list[str], data: OwnData, several_pages: bool) -> None:
+    def __init__(self, field: str, values: list[str], data: OwnData, several_examples: bool) -> None:
         self.values, self.data = values, data
         self.rejected: list[Element] = []
         """Elements that the rule must not match, and those around them."""
         self.wanted = field_stems(field)
         self._values = [words for value in values if (words := stems_of(value[:200]) - self.wanted)]
-        self.several_pages = several_pages
+        self.several_examples = several_examples
+        """A rule is tested on different values, which shows whether its words are the template's."""
+        self.several_pages = several_examples
+        """There are other pages or rows, labelled or not, which show whether its names stay."""
         self._names: dict[Element, list[Name]] = {}
 
     def names(self, element: Element) -> list[Name]:
@@ -87,6 +90,8 @@ class Namer:
             return found + ([(stem_cost, f"[{attribute}{test}{css_string(stem)}]")] if stem else [])
         if is_layout(name):
             return [(costs.WEAK_NAME, css)]
+        if "--" in name:  # a variant of a component, such as a price that is reduced
+            return [(costs.TAG + self.affinity(name), css)]
         numbered = costs.TAG if attribute == "class" else costs.CHANCE_NAME
         return [((numbered if has_digits(name) else costs.NAME) + self.affinity(name), css)]
 
@@ -114,4 +119,4 @@ class Namer:
         words = stems_of(name)
         if any(value <= words or (len(value) < 12 and len(value & words) > 1) for value in self._values):
             return True
-        return not self.several_pages and self.data.is_named(name)
+        return not self.several_examples and self.data.is_named(name)

@@ -65,7 +65,7 @@ def row_rules(namer: Namer, page: Page, scope: RuleScope, facts: list[list[Label
 
 def fact_spots(page: Page, scope: Scope, labels: list[Label]) -> list[MentionPlace]:
     mentions = [label.mention for label in labels if label.picked] or [label.mention for label in labels]
-    return spots_of(page, scope, ((place_cost(m) + costs.CUT * (m.span is not None), m) for m in mentions))
+    return spots_of(page, scope, ((place_cost(page, m) + costs.CUT * (m.span is not None), m) for m in mentions))
 
 
 def joined_with(best: Trial, others: list[Candidate]) -> Iterator[Candidate]:
@@ -99,7 +99,10 @@ def _json_rows(namer: Namer, page: Page, scope: RuleScope, facts: list[list[Labe
             row = Mention("", mention.node, mention.attribute, mention.path[:depth])
             for cost, path in json_paths(namer, page, row, skip):
                 # A row that is a whole document has its like in other scripts.
-                yield place_cost(mention) + cost, replace(start, path=path, every=bool(start.document) and not path)
+                yield (
+                    place_cost(page, mention) + cost,
+                    replace(start, path=path, every=bool(start.document) and not path),
+                )
 
 
 def _ways_to_row(namer: Namer, page: Page, scope: Scope, element: Element, nodes: list[Node]) -> Iterator[Locator]:

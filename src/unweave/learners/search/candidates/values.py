@@ -1,6 +1,7 @@
 """Every rule that reads a mention, with its cost."""
 
 from collections.abc import Iterator
+from heapq import merge
 from itertools import product
 from operator import itemgetter
 
@@ -18,10 +19,14 @@ from unweave.page.mention import JsonRow, Mention, RuleScope
 from unweave.page.outline import Outline, anchor_node
 from unweave.page.page import Page
 from unweave.page.rows.repeats import in_row
+from unweave.page.set_aside import is_set_aside
 from unweave.page.text import BLOCKS, is_hidden
+from unweave.values.shape import shape_of
 from unweave.wrapper.jsonpath import Json
 from unweave.wrapper.select import Select
 from unweave.wrapper.steps import Above, Steps
+
+_Proposals = Iterator[tuple[float, Steps, Select]]
 
 _LOCATORS_A_CUT = 24
 _LEVELS = 6
@@ -41,11 +46,13 @@ class Proposer:
         self._ways: dict[Element, list[Locator]] = {}
 
     def propose(self, mention: Mention) -> Iterator[tuple[float, Select | Json]]:
+        """Cheapest first."""
         if mention.path:
-            yield from self._in_json(mention)
+            yield from sorted(self._in_json(mention), key=itemgetter(0))
         elif (node := anchor_node(self.page, mention)) and mention.node and not isinstance(self.scope, JsonRow):
-            hidden, found = is_hidden(mention.node), self._in_text if mention.in_text else self._in_attribute
-            for cost, steps, reading in found(mention, node, self.scope):
+            hidden = is_hidden(mention.node) or (not self.many and is_set_aside(self.page, mention.node))
+            found = self._in_text if mention.in_text else self._in_attribute
+            for cost, steps, reading in merge(*found(mention, node, self.scope), key=itemgetter(0)):
                 yield cost, replace(reading, find=steps, hidden=hidden)
 
     def _ways_to(self, element: Element, scope: Scope) -> list[Locator]:
@@ -81,12 +88,12 @@ class Proposer:
             rule = replace(start, path=path, cut=read.cut, absolute=read.absolute, base=read.base)
             yield path_cost + start_cost + cost, rule
 
-    def _in_attribute(self, mention: Mention, node: Node, scope: Scope) -> Iterator[tuple[float, Steps, Select]]:
+    def _in_attribute(self, mention: Mention, node: Node, scope: Scope) -> Iterator[_Proposals]:
         assert isinstance(node, Element)
         ways = self._ways_to(node, scope) + by_own_text(self.namer, node, scope)
         return _crossed(sorted(ways, key=itemgetter(0)), self.readings.of_stored(mention))
 
-    def _in_text(self, mention: Mention, node: Node, scope: Scope) -> Iterator[tuple[float, Steps, Select]]:
+    def _in_text(self, mention: Mention, node: Node, scope: Scope) -> Iterator[_Proposals]:
         inside = holds(scope, node)
         for extra, element, is_wider in self._holders(mention):
             if inside and not holds(scope, element):
@@ -115,7 +122,9 @@ class Proposer:
                 yield costs.SHARE * bool(level) + min(costs.NAME, costs.PER_PLACE * more), element, True
             else:  # the nearest block is a list's item; further out, it only happens to be alone in its list
                 as_item = costs.TIE * (element.tag not in BLOCKS) + costs.NAME * items if self.many else 0.0
-                yield costs.PER_PLACE * level + as_item, element, False
+                # A box around one amount may hold the old amount too on another page.
+                per_level = costs.STEP if shape_of(mention.text) == "number" and not self.many else costs.PER_PLACE
+                yield per_level * level + as_item, element, False
                 items += element.tag == "li"
 
     def _read(self, mention: Mention, place: Scope, is_wider: bool) -> list[PricedReading]:
@@ -134,9 +143,11 @@ def _roundabout(reading: Select) -> float:
     return costs.STEP if is_caption(reading.cut.after) else costs.TAG
 
 
-def _crossed(
-    ways: list[Locator], readings: list[PricedReading], extra: float = 0.0
-) -> Iterator[tuple[float, Steps, Select]]:
-    for rank, (reading_cost, reading) in enumerate(sorted(readings, key=itemgetter(0))):
-        for cost, steps in ways if rank == 0 else ways[:_LOCATORS_A_CUT]:
-            yield cost + reading_cost + extra, steps, reading
+def _crossed(ways: list[Locator], readings: list[PricedReading], extra: float = 0.0) -> Iterator[_Proposals]:
+    """For each reading, the ways to it in their order."""
+
+    def with_reading(paid: float, reading: Select, some: list[Locator]) -> _Proposals:
+        return ((paid + cost, steps, reading) for cost, steps in some)
+
+    for rank, (cost, reading) in enumerate(sorted(readings, key=itemgetter(0))):
+        yield with_reading(cost + extra, reading, ways[:_LOCATORS_A_CUT] if rank else ways)

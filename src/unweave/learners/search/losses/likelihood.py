@@ -48,7 +48,7 @@ class LikelihoodLoss(ValueLoss):
         self._total = sum(label.weight for label in slots[0].values()) if slots else 1.0
         self._usual = self._total / len(slots[0]) if slots else 1.0
         texts = [label.mention.text for _, fact in _slot_seeds(slots) for label in fact.labels]
-        super().__init__(field, (field.name,), Namer(field.name, texts, OwnData(texts), several_pages=True))
+        super().__init__(field, (field.name,), Namer(field.name, texts, OwnData(texts), several_examples=True))
 
     def seeds(self, search: Search) -> Iterator[Seed]:
         return _slot_seeds(_slots({sample: self.supports[sample] for sample in search.samples if not sample.optional}))

@@ -96,5 +96,12 @@ class ValueLoss(Loss):
             self.effort += 3 * len(found)
             return found
         return list(
-            islice((match for place in places for match in rule.read(page, (place,), False, texts)), _LOOKED_AT)
+            islice(
+                (
+                    match
+                    for place in rule.in_turn(page, places, False)
+                    for match in rule.read(page, (place,), False, texts)
+                ),
+                _LOOKED_AT,
+            )
         )

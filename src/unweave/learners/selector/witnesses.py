@@ -1,0 +1,125 @@
+"""A second opinion on a rule, from the other rules that give the examples too."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import chain, permutations
+
+from unweave.learners.search import costs
+from unweave.learners.search.samples import Sample
+from unweave.learners.search.search import Trial
+from unweave.learners.search.values import Choice, ValueSearch
+from unweave.page.embedded import GENERAL_THINGS
+from unweave.page.outline import folded_title
+from unweave.values.compare import SAME, closeness
+from unweave.values.recognizers import LONGEST_TYPED, TEXT, kind_of
+from unweave.values.shape import shape_of
+from unweave.values.text import fold, shorten
+from unweave.wrapper.field import Rule, first_matches
+from unweave.wrapper.select import Select
+from unweave.wrapper.steps import Find
+
+_MOST_BACKUPS = 2
+_SURE_PAGES = 3  # on which the first rule finds a value; with fewer, backups are added unseen
+_COSTLIEST_BACKUP = costs.SCRIPT + costs.TAG
+_RIVALS = 7
+_SHORTEST_CODE = 6
+_QUOTED = 40
+
+
+@dataclass
+class Witness:
+    trial: Trial
+    values: list[list[str]]
+    """What it gives on each unlabelled page or row."""
+
+
+class Witnesses:
+    def __init__(self, choice: Choice, search: ValueSearch, samples: Sequence[Sample]) -> None:
+        self.choice, self.search, self.samples = choice, search, samples
+        self.field, self.others = search.field, search.loss.others
+        self.filled = [sample for sample in samples if sample.wanted]
+        self.example = self.filled[0].wanted[0].labels[0].mention.text
+        self.kind = kind_of(self.example) if len(self.example) < LONGEST_TYPED else TEXT
+        self.own = self._values(choice.rules)
+
+    @cached_property
+    def elsewhere(self) -> list[Witness]:
+        """One for each other place where the example's value stands, cheapest first."""
+        seed = self.filled[0]
+        read = self.search.loss.of_rules(self.choice.rules, seed).found
+        found = self.search.witnesses(self.samples, {mention.node or mention.path for mention in read})
+        return [
+            Witness(t, self._values((t.rule,))) for t in found if self.search.loss.verdict(t.rule, seed).found != read
+        ]
+
+    def backups(self) -> list[Rule]:
+        """Rules for the pages that lack the first one's place, as when an offer is shown in another box."""
+        empty = {at for at, values in enumerate(self.own) if not values}
+        unseen = not self.field.many and len(self.filled) + len(self.own) < _SURE_PAGES
+        if not (empty or unseen) or (
+            " " in self.example and fold(self.example) in self.filled[0].page.view(folded_title)
+        ):
+            return []  # any page has a title, whatever it is about
+        usable = [one for one in self.elsewhere if self._may_stand_in(one.trial) and not self._differences(one)]
+        chosen: list[Rule] = []
+        while usable and len(chosen) < _MOST_BACKUPS:
+            best = max(usable, key=lambda witness: sum(bool(witness.values[at]) for at in empty))
+            if not unseen and not any(best.values[at] for at in empty):
+                break
+            chosen.append(best.trial.rule)
+            usable.remove(best)
+            empty = {at for at in empty if not best.values[at]}
+        return chosen
+
+    def disagreement(self) -> str:
+        """Where a rule that is about as likely gives another value."""
+        if not self.others:
+            return ""
+        rivals = (Witness(trial, self._values((trial.rule,))) for trial in self.choice.rivals[1 : 1 + _RIVALS])
+        near = (one for one in self.elsewhere if one.trial.total < self.choice.cost + costs.CUT)
+        for witness in chain(rivals, near):
+            for at in self._differences(witness):
+                own, its = (_quoted(one, other) for one, other in permutations((self.own[at], witness.values[at])))
+                settle = "the row that has it" if self.filled[0].row else "that page"
+                return (
+                    f"on {self.others[at][0].name} it gives {own}, but {witness.trial.rule.describe()} fits the "
+                    f"examples too, and gives {its}. Label {settle}"
+                )
+        return ""
+
+    def _values(self, rules: tuple[Rule, ...]) -> list[list[str]]:
+        found = (first_matches(rules, page, scope, self.field) for page, scope in self.others)
+        return [[match.mention.text for match in matches] for matches in found]
+
+    def _differences(self, witness: Witness) -> list[int]:
+        def same(one: list[str], other: list[str]) -> bool:
+            return len(one) == len(other) and all(
+                a == b or closeness(a, b, self.kind) >= SAME for a, b in zip(one, other)
+            )
+
+        return [at for at, (own, its) in enumerate(zip(self.own, witness.values)) if own and its and not same(own, its)]
+
+    def _may_stand_in(self, trial: Trial) -> bool:
+        """It is about the page's subject, and named for the field or gives a code, which nothing has by chance."""
+        mention = trial.mention
+        if trial.total > _COSTLIEST_BACKUP or mention.span or (mention.path and mention.path[0] in GENERAL_THINGS):
+            return False
+        if any(verdict.cost >= costs.FIRST_OF_SEVERAL for verdict in trial.verdicts.values()):
+            return False
+        is_word = " " not in self.example and len(self.example) >= _SHORTEST_CODE and self.kind == TEXT
+        is_code = is_word and shape_of(self.example) in ("number", "mixed")
+        return is_code or bool(self.search.namer.affinity(_first_name(trial.rule)))
+
+
+def _first_name(rule: Rule) -> str:
+    """What a rule looks for first. A name further in is one that other places have too."""
+    if isinstance(rule, Select) and rule.find and isinstance(first := rule.find[0], Find):
+        return f"{first.css.partition(' ')[0]} {first.caption} {rule.attribute}"
+    return rule.describe()
+
+
+def _quoted(values: list[str], others: list[str]) -> str:
+    if len(values) != len(others):
+        return f"{len(values)} items" if len(values) > 1 else "1 item"
+    return f'"{shorten(next(one for one, other in zip(values, others) if one != other), _QUOTED)}"'
