@@ -107,7 +107,7 @@ def test_kinds_and_conversions_import_nothing_heavy():
         "assert kind_of('5. Juni 2010') == 'date' and kind_of('6 kg') == 'measure';"
         "assert Conversion('date', months={'juni': 6}).apply('5. Juni 2010') == '2010-06-05';"
         "assert Conversion('phone').apply('+44 20 7946 0958') == '+442079460958';"
-        "assert not {'dateparser', 'pint', 'phonenumbers', 'numpy', 're2'} & set(sys.modules)"
+        "assert not {'babel', 'pint', 'phonenumbers', 'numpy', 're2'} & set(sys.modules)"
     )
     assert subprocess.run([sys.executable, "-c", program]).returncode == 0
 

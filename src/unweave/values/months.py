@@ -1,8 +1,10 @@
-"""The names of the months. Other languages than English come from dateparser's tables, at learning only."""
+"""The names of the months. Other languages than English come from CLDR, at learning only."""
 
-from collections.abc import Iterator
+import re
 from functools import cache
-from importlib import import_module
+from unicodedata import normalize
+
+from unweave.values.locales import LANGUAGES, calendar_names
 
 Months = dict[str, int]
 
@@ -14,25 +16,36 @@ ENGLISH: Months = {
     **{name: number for number, full in enumerate(_ENGLISH_NAMES, 1) for name in (full[:3], full)},
     "sept": 9,
 }
-_LANGUAGES = 40  # the commonest on the web; the rest add more clashes with ordinary words than dates
+NAME = r"(?:[^\W\d_]|[\u0900-\u0963]){3,14}"
+"""What a month's name looks like. Devanagari's vowel signs are not letters to `re`."""
+_OWN_CALENDARS = ("th", "fa")  # their pages count years from another start
 
 
 @cache
 def languages() -> dict[str, Months]:
     """Each language's month names in lower case, the commonest language first."""
-    from dateparser.data.languages_info import language_order
-
-    # Thai and Persian pages count years in their own calendars.
-    codes = [code for code in language_order[:_LANGUAGES] if code not in ("en", "th", "fa")]
-    return {"en": ENGLISH} | {code: dict(_names(code)) for code in codes}
+    return {"en": ENGLISH} | {code: _names(code) for code in LANGUAGES if code not in ("en", *_OWN_CALENDARS)}
 
 
-def _names(code: str) -> Iterator[tuple[str, int]]:
-    table = import_module(f"dateparser.data.date_translation_data.{code}").info
-    for number, month in enumerate(_ENGLISH_NAMES, 1):
-        for name in table[month]:
-            if len(name) > 2 and name.isalpha():
-                yield name.lower(), number
+def _names(language: str) -> Months:
+    # Catalan's "de gener" and "d’abril" come with their preposition.
+    names = {re.split("[ ’]", name)[-1]: number for name, number in calendar_names(language, "months")}
+    unaccented = {re.sub("[\u0300-\u036f]", "", normalize("NFD", name)): number for name, number in names.items()}
+    return {name: number for name, number in (unaccented | names).items() if re.fullmatch(NAME, name)}
+
+
+def is_calendar_word(word: str) -> bool:
+    """Whether a word names a month or a weekday in a common language, in full or abbreviated."""
+    word = word.lower().rstrip(".,")
+    return bool(month_numbers(word)) or word in _weekdays()
+
+
+@cache
+def _weekdays() -> frozenset[str]:
+    names = {name for language in LANGUAGES for name, _ in calendar_names(language, "days")}
+    names |= {name.removesuffix("-feira") for name in names} | {"tues", "weds", "thur", "thurs"}
+    # Abbreviations of two letters, such as "do" and "so", are mostly ordinary words.
+    return frozenset(name for name in names if len(name) > 2)
 
 
 def month_numbers(word: str) -> list[int]:
