@@ -56,7 +56,7 @@ def test_a_fitted_conversion_reads_further_texts(type, samples, text, value):
         ("money", ["$7.50"], "1.299,00 €"),
         ("money", ["$7.50"], "($5.00)"),
         ("money", ["5 €"], "1.299 €"),
-        ("number", ["1.5"], "1½"),
+        ("number", ["1.5"], "4/5"),
         ("number", ["1.5"], "A123"),
         ("integer", ["4"], "4.5"),
         ("integer", ["4"], "9" * 25),
@@ -114,6 +114,7 @@ def test_sinks_get_real_dates():
 
 
 PIECES = [*"0123456789.,:/- $%()+TZe'", "12", "2010", "June", "pm", "kg", "hr", "UTC", "٣", "²", "K", "ſec", "İn"]
+PIECES += [*"^€½⁄⁹万م", "mil", " ", "下午", "\u200f"]
 
 
 @settings(derandomize=True, max_examples=400, deadline=None)

@@ -2,7 +2,7 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from msgspec.structs import replace
 
@@ -10,12 +10,16 @@ from unweave.errors import InputError, LearningError
 from unweave.labels import FieldPath, Lesson
 from unweave.page.page import Page
 from unweave.teachers.given import TypedFact
+from unweave.values.amounts import with_cents
 from unweave.values.conversion import Conversion, Type
 from unweave.values.fitting import Unsettled, fit_conversion, parse_type, reproduces
+from unweave.values.numbers import RAISED
 from unweave.values.recognizers import find, kind_of
 from unweave.values.text import fold, shorten
 from unweave.values.wanted import Wanted
-from unweave.wrapper.field import Field, Match, first_matches
+from unweave.wrapper.field import Field, Match, Rule, first_matches
+from unweave.wrapper.rows import Rows
+from unweave.wrapper.select import Select, Union
 from unweave.wrapper.wrapper import Notice
 
 Types = Mapping[FieldPath, Conversion]
@@ -45,23 +49,58 @@ def add_conversions(
     examples: dict[FieldPath, dict[str, dict[Wanted, None]]] = defaultdict(lambda: defaultdict(dict))
     for label in (label for lesson in lessons for label in lesson.labels):
         if isinstance(label.fact, TypedFact) and label.field[0] == field.name:
-            examples[label.field][fold(label.mention.text)][label.fact.wanted] = None
+            examples[label.field][_key(label.mention.text)][label.fact.wanted] = None
     if not examples and not any(path[0] == field.name for path in types):
         return field, []
     site = [*(lesson.page for lesson in lessons), *pages]
-    texts: dict[FieldPath, dict[str, None]] = defaultdict(dict)
-    for page in site:
-        for path, text in _texts(field, (field.name,), first_matches(field.rules, page, None, field)):
-            texts[path][text] = None
+    texts = _site_texts(field, site)
+    prices = [path for path, _ in field.leaves() if _is_price(types.get(path), examples.get(path), texts[path])]
+    for path in prices:
+        raised = replace(field, rules=_marking_raised(field.rules, path[1:]))
+        marked = _site_texts(raised, site)
+        if list(dict.fromkeys(map(_key, marked[path]))) == list(dict.fromkeys(map(_key, texts[path]))):
+            field, texts = raised, marked
     stated = _LANGUAGE.search(site[0].utf8)
     conversions, notices = {}, []
     for path, _ in field.leaves():
         if path in types or path in examples:
-            known = [(text, wanted) for text in texts[path] for wanted in examples[path].get(fold(text), ())]
+            known = [(text, wanted) for text in texts[path] for wanted in examples[path].get(_key(text), ())]
             fitter = _Fitter(".".join(path), list(texts[path]), known, stated[1].decode() if stated else "")
             conversions[path] = fitter.declared(types[path]) if path in types else fitter.inferred()
             notices += fitter.notices
     return _with(field, (field.name,), conversions), notices
+
+
+def _site_texts(field: Field, site: Sequence[Page]) -> dict[FieldPath, dict[str, None]]:
+    texts: dict[FieldPath, dict[str, None]] = defaultdict(dict)
+    for page in site:
+        for path, text in _texts(field, (field.name,), first_matches(field.rules, page, None, field)):
+            texts[path][text] = None
+    return texts
+
+
+def _key(text: str) -> str:
+    return fold(text).replace(RAISED, "")
+
+
+def _is_price(declared: Conversion | None, examples: object, texts: Iterable[str]) -> bool:
+    return declared.type == "money" if declared else bool(examples) and any(find(text, "money") for text in texts)
+
+
+def _marking_raised(rules: tuple[Rule, ...], columns: FieldPath) -> tuple[Rule, ...]:
+    """Any page may raise a price's cents, though none that learning saw did."""
+
+    def marking(rule: Rule) -> Rule:
+        if isinstance(rule, Union):
+            return replace(rule, rules=_marking_raised(rule.rules, columns))
+        if isinstance(rule, Rows) and columns and columns[0] in rule.cells:
+            return replace(rule, cells=rule.cells | {columns[0]: _marking_raised(rule.cells[columns[0]], columns[1:])})
+        # A pattern would stop at the mark, and lose the cents.
+        if isinstance(rule, Select) and not (rule.attribute or rule.joints or (rule.cut and rule.cut.pattern)):
+            return replace(rule, joints=(("sup", RAISED),))
+        return rule
+
+    return tuple(map(marking, rules))
 
 
 def _texts(field: Field, path: FieldPath, matches: list[Match]) -> Iterator[tuple[FieldPath, str]]:
@@ -111,7 +150,7 @@ class _Fitter:
 
     def _numeric_type(self) -> Type:
         kinds: tuple[Type, ...] = ("money", "percentage")
-        return next((kind for kind in kinds if any(find(text, kind) for text, _ in self.known)), "number")
+        return next((kind for kind in kinds if any(find(with_cents(text), kind) for text, _ in self.known)), "number")
 
     def _fit(self, start: Conversion) -> Conversion:
         pairs = [(text, wanted.value) for text, wanted in self.known]

@@ -11,12 +11,12 @@ from unweave.page.attributes import URL_ATTRIBUTES, is_absolute, resolve
 from unweave.page.finder.exact import Finder
 from unweave.page.finder.fuzzy import nearest
 from unweave.page.finder.source import SourceIndex
-from unweave.page.finder.typed import mentions_converting_to, mentions_meaning
+from unweave.page.finder.typed import mentions_converting_to, mentions_meaning, whole_values
 from unweave.page.mention import Mention
 from unweave.page.page import Page
 from unweave.page.text import text_of
 from unweave.values.compare import means
-from unweave.values.conversion import DATED, NUMERIC, Conversion
+from unweave.values.conversion import DATED, MOMENTS, NUMERIC, Conversion
 from unweave.values.recognizers import kind_of
 from unweave.values.text import fold, shorten, tidy
 from unweave.values.wanted import Wanted, wanted_value
@@ -54,6 +54,7 @@ class GivenForm:
             found, wanted = self._meaning(page, value)
         else:
             found, wanted = page.view(Finder).find(as_text(value)) or self._respelt(page, value), None
+            found = self._whole(page, found)
         if not found:
             raise _not_there(page, value)
         return self._resolved(page, found), wanted
@@ -62,12 +63,19 @@ class GivenForm:
         """The picked mention. It takes the value's text if that is another reading of the place, such as a full URL."""
         wanted = wanted_value(value) if self.converted else None
         if wanted and means(mention.text, wanted):
-            return [mention], wanted
+            wider = whole_values(page, [mention], wanted.type)[0]
+            return [wider if means(wider.text, wanted) else mention], wanted
         if fold(mention.text) != fold(as_text(value)):
             others = self._meaning(page, value)[0] if wanted else page.view(Finder).find(as_text(value))
             here = (one for one in others if (one.node, one.attribute) == (mention.node, mention.attribute))
             mention = next((one for one in here if one.path == mention.path), mention)
-        return self._resolved(page, [mention]), wanted
+        return self._resolved(page, [mention] if wanted else self._whole(page, [mention])), wanted
+
+    def _whole(self, page: Page, found: list[Mention]) -> list[Mention]:
+        """The type that was asked for reads a whole value, however little of it the example has."""
+        if self.declared and self.declared.type in (*NUMERIC, *MOMENTS):
+            return whole_values(page, found, self.declared.type)
+        return found
 
     def _meaning(self, page: Page, value: Any) -> tuple[list[Mention], Wanted | None]:
         wanted = wanted_value(value)

@@ -9,13 +9,14 @@ from functools import lru_cache
 from rapidfuzz.fuzz import ratio
 
 from unweave.values import identifiers
+from unweave.values.amounts import number_readings
 from unweave.values.conversion import Conversion
-from unweave.values.dates import Date, date_readings, read_time
+from unweave.values.dates import Date, date_readings
 from unweave.values.fitting import is_rounded
 from unweave.values.measures import measure_readings, totals
-from unweave.values.numbers import number_readings
 from unweave.values.recognizers import AMOUNTS, LONGEST_TYPED, TEXT, find, is_year
 from unweave.values.text import fold
+from unweave.values.times import read_time
 from unweave.values.units import Quantity, quantity
 from unweave.values.wanted import Wanted, number_key
 from unweave.values.words import words_of

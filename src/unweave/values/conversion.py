@@ -50,6 +50,10 @@ class Conversion(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown
     """Leading zeros may be dropped."""
     share: bool = False
     """15% is 0.15."""
+    marked: bool = False
+    """The site shows the currency or percent sign, so a number among other words is something else."""
+    scales: dict[str, int] = {}
+    """The power of ten that the site means by a word after a number, where that depends on the language."""
     unit: str = ""
     factors: dict[str, float] = {}
     """How many of `unit` each other unit is."""
@@ -67,6 +71,8 @@ class Conversion(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown
             raise ValueError("first_year must be between 1 and 9900")
         if not all(1 <= month <= 12 for month in self.months.values()):
             raise ValueError("a month's number must be between 1 and 12")
+        if not all(0 <= power <= 18 for power in self.scales.values()):
+            raise ValueError("a scale's power of ten must be between 0 and 18")
 
     def __hash__(self) -> int:
         return hash((self.type, self.decimal, self.unit, self.order, self.language))
@@ -78,7 +84,9 @@ class Conversion(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown
         if self.type in NUMERIC and self.unit:
             return to_measure(text, self.type, self.factors, self.decimal, self.brackets, self.share)
         if self.type in NUMERIC:
-            return to_number(text, self.type, self.decimal, self.brackets, self.share, self.padded)
+            return to_number(
+                text, self.type, self.decimal, self.brackets, self.share, self.padded, self.marked, self.scales
+            )
         if self.type in MOMENTS:
             return to_moment(text, self.type, self.order, self.months, self.first_year, self.local)
         return _identifier(text, self.type)

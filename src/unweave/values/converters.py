@@ -5,10 +5,11 @@ import re
 from collections.abc import Mapping
 from decimal import Decimal
 
-from unweave.values.dates import FIRST_YEAR, date_readings, read_time
+from unweave.values.amounts import PERCENT, number_readings, only_amount, with_cents
+from unweave.values.dates import FIRST_YEAR, date_readings
 from unweave.values.measures import measure_readings
 from unweave.values.months import ENGLISH
-from unweave.values.numbers import number_readings
+from unweave.values.times import read_time
 
 LONGEST_TEXT = 2100
 _LARGEST_INTEGER = 2**63 - 1
@@ -17,14 +18,31 @@ _INSIDE_A_CODE = re.compile(r"[A-Za-wyz]\d")
 
 
 def to_number(
-    text: str, type: str, decimal: str = "", brackets: str = "", share: bool = False, padded: bool = False
+    text: str,
+    type: str,
+    decimal: str = "",
+    brackets: str = "",
+    share: bool = False,
+    padded: bool = False,
+    marked: bool = False,
+    scales: Mapping[str, int] | None = None,
 ) -> int | float | None:
+    if type in ("money", "percentage") and not _is_of_type(with_cents(text, decimal), type, marked, scales):
+        return None
     if type in ("integer", "number") and (_INSIDE_A_CODE.search(text) or (not padded and _PADDED.search(text))):
         return None
-    amounts = number_readings(text, decimal)
+    amounts = number_readings(text, decimal, scales)
     if type == "integer":  # a count is never written with three decimals, so its "1,000" is a thousand
         amounts = [amount for amount in amounts if amount.as_tuple().exponent != -3]
     return _only_amount(amounts, text, type, brackets, share)
+
+
+def _is_of_type(text: str, type: str, marked: bool, scales: Mapping[str, int] | None) -> bool:
+    """Neither "Save 20%" nor, on a site that shows its currency, "Only 3 left" is a price."""
+    amount = only_amount(text, scales)
+    if amount is None or amount.mark:
+        return amount is not None and (amount.mark == PERCENT) == (type == "percentage")
+    return not marked or not any(map(str.isalpha, text[: amount.span[0]] + text[amount.span[1] :]))
 
 
 def to_measure(

@@ -1,16 +1,17 @@
-"""Dates and times of day. A part that the text does not give stays None: nothing comes from today's date."""
+"""Dates. A part that the text does not give stays None: nothing comes from today's date."""
 
 import re
 from collections.abc import Callable, Iterator, Sequence
-from datetime import date, time, timedelta, timezone
+from datetime import date
 from typing import NamedTuple
 
-from unweave.values.months import month_numbers
-from unweave.values.numbers import DIGIT
+from unweave.values.months import NAME, month_numbers
+from unweave.values.numbers import DIGIT, in_ascii, undirected
 
 ORDERS = ("DMY", "MDY", "YMD")
 FIRST_YEAR = 1969
 """A year of two digits falls in the hundred years from this one, as in POSIX."""
+_LIKELY_YEARS = range(1600, 2400)
 MonthLookup = Callable[[str], Sequence[int]]
 
 
@@ -27,8 +28,8 @@ class Date(NamedTuple):
 
 _YEAR = r"(?P<year>[12]\d{3})"
 _DAY = r"(?P<day>[0-3]?\d)(?:st|nd|rd|th|er|º|°|\.)?"
-_WORD = r"(?P<word>[^\W\d_]{3,14})\.?"
-_OF = r"(?: (?:of|de|del))?"
+_WORD = rf"(?P<word>{NAME})[.॰]?"
+_OF = r"(?: (?:of|de|del)\b| d['’])?"
 _ENDS = r"(?!\d|[-/.:]\d)"
 _NUMERIC = r"(?<!\d)(?<!\d[-/.])"
 _NAMED = r"(?<![^\W_])"
@@ -52,13 +53,6 @@ FORMS = tuple(
     )
 )
 _BARE = re.compile(rf"{_YEAR}(?:(?P<month>[01]\d)(?P<day>[0-3]\d))?")
-_MERIDIEM = r" ?(?P<half>[AaPp])\.?[Mm](?![^\W_])\.?"
-TIME = re.compile(
-    r"(?<![\d:])(?<!\d[.+])(?P<hour>[0-2]?\d)(?=:[0-5]\d|h[0-5]\d\b|(?:\.[0-5]\d)? ?[AaPp]\.?[Mm]\b)"
-    rf"(?:[:h.](?P<minute>[0-5]\d)(?::(?P<second>[0-5]\d)(?:\.\d{{1,9}})?)?(?!:?\d))?(?:{_MERIDIEM})?"
-    r"(?P<zone>Z\b| (?:UTC|GMT)\b(?![+-])|(?:(?<=:\d\d:\d\d)|(?<=\.\d{3})|(?<=T\d\d:\d\d)| (?:UTC|GMT))"
-    r" ?[+-][01]\d:?[0-5]\d(?![\d:]))?"
-)
 
 
 def find_dates(
@@ -67,12 +61,15 @@ def find_dates(
     """Each date's span and what it can mean, in order."""
     if not DIGIT.search(text):
         return []
+    shown, text = text, in_ascii(text)
     found, taken = [], bytearray(len(text))
     for form in FORMS:
         position = 0
         while match := form.search(text, position):
             start, end = match.span()
             dates = [] if any(taken[start:end]) else _readings(match, order, months, first_year)
+            if shown[start:end] != match[0]:  # other scripts' digits often count years in another calendar
+                dates = [one for one in dates if one.year is None or one.year in _LIKELY_YEARS]
             position = end if dates else start + 1
             if dates:
                 found.append(((start, end), dates))
@@ -84,7 +81,8 @@ def date_readings(
     text: str, order: str = "", months: MonthLookup = month_numbers, first_year: int = FIRST_YEAR
 ) -> list[Date]:
     """What the text's only date can mean: two things for 03/04/2020, unless the order is given."""
-    if whole := _BARE.fullmatch(text) or FORMS[0].fullmatch(text):
+    text = undirected(text)
+    if text.isascii() and (whole := _BARE.fullmatch(text) or FORMS[0].fullmatch(text)):
         return _readings(whole, order, months, first_year)
     found = find_dates(text, order, months, first_year)
     if len(found) != 1 or _is_range(text, *found[0][0]):
@@ -132,26 +130,3 @@ def _exists(value: Date) -> bool:
     except ValueError:
         return False
     return True
-
-
-def read_time(text: str) -> time | None:
-    """The text's only time of day, with its offset from UTC if it states one."""
-    found = list(TIME.finditer(text))
-    return time_of(found[0]) if len(found) == 1 else None
-
-
-def time_of(match: re.Match[str]) -> time | None:
-    hour = int(match["hour"])
-    if hour > (12 if match["half"] else 23):
-        return None
-    if match["half"]:
-        hour = hour % 12 + 12 * (match["half"] in "Pp")
-    return time(hour, int(match["minute"] or 0), int(match["second"] or 0), tzinfo=_zone(match["zone"]))
-
-
-def _zone(text: str | None) -> timezone | None:
-    if not text:
-        return None
-    digits = "".join(filter(str.isdigit, text)) or "0000"
-    offset = timedelta(hours=int(digits[:2]), minutes=int(digits[2:]))
-    return timezone(-offset if "-" in text else offset)

@@ -10,10 +10,12 @@ from typing import Any
 from msgspec.structs import replace
 
 from unweave.errors import InputError, LearningError
+from unweave.values.amounts import POWERS, only_amount
 from unweave.values.conversion import DATED, NUMERIC, TYPES, Conversion
-from unweave.values.dates import FIRST_YEAR, ORDERS, find_dates
+from unweave.values.dates import ORDERS, find_dates
+from unweave.values.locales import LARGEST_POWER, scale_words
 from unweave.values.measures import UNITS, measure_readings, totals
-from unweave.values.months import ENGLISH, languages, month_numbers
+from unweave.values.months import ENGLISH, NAME, languages, month_numbers
 from unweave.values.units import factors_to
 
 Known = Sequence[tuple[str, Any]]
@@ -21,7 +23,8 @@ Known = Sequence[tuple[str, Any]]
 SAMPLE_TEXTS = 2000
 _MARKS = {"point": ".", "comma": ","}
 _SYNONYMS = {"int": "integer", "float": "number", "price": "money", "percent": "percentage", "e_mail": "email"}
-_WORD = re.compile(r"[^\W\d_]{3,}")
+_WORD = re.compile(NAME)
+_FULL_YEAR = re.compile(r"(?<!\d)[12]\d{3}(?!\d)")
 
 
 class Unsettled(LearningError):
@@ -61,13 +64,16 @@ def fit_conversion(
     `language` is the pages' own, if they state one. Raises Unsettled if a text has two meanings and nothing decides.
     """
     start = parse_type(type) if isinstance(type, str) else type
+    language = language.lower().partition("-")[0]
     pairs = list(islice(dict.fromkeys(known), SAMPLE_TEXTS))
     sample = list(islice(dict.fromkeys([*(text for text, _ in pairs), *texts]), SAMPLE_TEXTS))
     if start.type in NUMERIC:
         start = _best(_numeric_forms(start, sample, pairs), pairs)
+        if not start.unit:
+            start = _with_scales(_with_mark(start, sample), pairs, language)
         return _settle(start, "decimal", {mark: word for word, mark in _MARKS.items()}, sample, pairs)
     if start.type in DATED:
-        start = _best(_dated_forms(_with_months(start, sample, pairs, language), pairs), pairs)
+        start = _best(_dated_forms(_with_months(start, sample, pairs, language), sample, pairs), pairs)
         start = _settle(start, "order", dict(zip(ORDERS, ORDERS)), sample, pairs)
         if start.type == "date" and not any(map(start.apply, sample)):
             by_month = replace(start, type="month")
@@ -143,18 +149,37 @@ def _in_units(start: Conversion, texts: list[str]) -> list[Conversion]:
     return [replace(start, unit=unit, factors=factors_to(unit)) for unit, _ in units.most_common(4)]
 
 
-def _dated_forms(start: Conversion, pairs: Known) -> list[Conversion]:
+def _with_mark(start: Conversion, texts: list[str]) -> Conversion:
+    amounts = [amount for amount in map(only_amount, texts) if amount]
+    marked = start.type in ("money", "percentage") and 2 * sum(bool(one.mark) for one in amounts) > len(amounts)
+    return replace(start, marked=marked)
+
+
+def _with_scales(start: Conversion, pairs: Known, language: str) -> Conversion:
+    """Say what words such as "mil" and "B" mean here: what the pages' language has, unless an example differs."""
+    own = scale_words(language) if language not in ("", "en") else {}
+    scales = {word if len(word) <= 2 else word.lower(): power for word, power in own.items()}
+    start = replace(start, scales={word: power for word, power in scales.items() if POWERS.get(word) != (power,)})
+    amounts = (only_amount(text, start.scales) for text, _ in pairs)
+    for word in dict.fromkeys(amount.scale for amount in amounts if amount and amount.scale):
+        meanings = (replace(start, scales=start.scales | {word: power}) for power in range(LARGEST_POWER + 1))
+        start = _best([start, *meanings], pairs)
+    return start
+
+
+def _dated_forms(start: Conversion, texts: list[str], pairs: Known) -> list[Conversion]:
+    """A year of two digits takes the century nearest the examples, or else the site's full years."""
     years = [int(wanted[:4]) for _, wanted in pairs if str(wanted)[:4].isdecimal()]
-    forms = [start]
-    if years and not FIRST_YEAR <= min(years) <= max(years) < FIRST_YEAR + 100:
-        forms.append(replace(start, first_year=max(1, (min(years) + max(years)) // 2 - 49)))
+    dated = (text[start:end] for text in texts for (start, end), _ in find_dates(text))
+    years = years or [int(year) for text in dated for year in _FULL_YEAR.findall(text)]
+    forms = [replace(start, first_year=min(9900, max(1, (min(years) + max(years)) // 2 - 49)))] if years else []
+    forms.append(start)
     return forms + [replace(form, local=True) for form in forms if start.type == "datetime"]
 
 
-def _with_months(start: Conversion, texts: list[str], pairs: Known, language: str) -> Conversion:
+def _with_months(start: Conversion, texts: list[str], pairs: Known, stated: str) -> Conversion:
     """Add the month names of the languages that fit best: the page's own, if it is one of them."""
     words = {word for text in texts for word in _month_words(text)}
-    stated = language.lower().partition("-")[0]
     numbered_days = any(re.search(r"\d\. ?[^\W\d_]", text) for text in texts)  # "5. April" is not English
     if not words or (words <= ENGLISH.keys() and stated in ("", "en") and not numbered_days):
         return start

@@ -1,5 +1,6 @@
 """What CLDR knows of the common languages. Babel is slow to load, so this serves learning only."""
 
+import re
 from collections.abc import Iterator
 from functools import cache
 from typing import TYPE_CHECKING, Any
@@ -15,6 +16,8 @@ LOCALES = (
     *("sr", "sr_Latn", "nb", "hr", "lt", "sl", "ca", "et", "lv", "hi"),
 )
 LANGUAGES = tuple(dict.fromkeys(name[:2] for name in LOCALES))
+LARGEST_POWER = 12
+_RECENT = 2020  # pages still show the currencies that were replaced since
 
 
 @cache
@@ -31,3 +34,52 @@ def calendar_names(language: str, table: str) -> Iterator[tuple[str, int]]:
         for context in ("format", "stand-alone"):
             for width in ("wide", "abbreviated"):
                 yield from ((name.lower().rstrip(".॰"), number) for number, name in contexts[context][width].items())
+
+
+def month_prefixes(language: str) -> set[str]:
+    """Letters that a date joins to the month's name, as Hebrew does."""
+    patterns = (locale.date_formats["long"].pattern for locale in locales_of(language))
+    return {prefix for pattern in patterns for prefix in re.findall(r"(?<= )([^\x00-\x7f]+)MMMM", pattern)}
+
+
+def scale_words(language: str) -> dict[str, int]:
+    """The words of compact numbers, each with its power of ten. "mil millones" adds up from its two words."""
+    words = {}
+    for locale in locales_of(language):
+        for patterns in (by_size for form in locale.compact_decimal_formats.values() for by_size in form.values()):
+            for size, pattern in patterns.items():
+                zeros, word = pattern.pattern.count("0"), re.sub("[0'.॰\u200f]", "", pattern.pattern).split()
+                if zeros and len(word) == 1 and len(size) - zeros <= LARGEST_POWER:
+                    words[word[0]] = len(size) - zeros
+    return words
+
+
+def day_periods(language: str) -> Iterator[tuple[str, tuple[int, int]]]:
+    """The words for parts of the day, each with the hours from and before which it is used."""
+    for locale in locales_of(language):
+        hours = {"am": (0, 12), "pm": (12, 24)}
+        for period, rules in locale.day_period_rules.get(None, {}).items():
+            start = rules[0].get("from", rules[0].get("at", 0)) // 3600
+            hours[period] = (start, rules[0].get("before", (start + 1) * 3600) // 3600)
+        for width in ("abbreviated", "wide"):
+            names = locale.day_periods["format"][width]
+            yield from ((" ".join(names[period].lower().split()), hours[period]) for period in hours if period in names)
+
+
+def currency_codes() -> set[str]:
+    """The codes of the currencies in use."""
+    from babel.core import get_global
+
+    histories: Any = get_global("territory_currencies").values()
+    return {code for history in histories for code, _, end, is_tender in history if is_tender and end is None}
+
+
+def currency_symbols(language: str) -> set[str]:
+    """How a language writes the currencies of its own country, such as "zł"."""
+    from babel.core import get_global
+
+    territory = get_global("likely_subtags")[language].rpartition("_")[2]
+    history: Any = get_global("territory_currencies")[territory]
+    codes = [code for code, _, end, is_tender in history if is_tender and (end is None or end[0] >= _RECENT)]
+    symbols = locales_of(language)[0].currency_symbols
+    return {symbols.get(code, code).strip("\u200f.") for code in codes}

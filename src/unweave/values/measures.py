@@ -4,7 +4,7 @@ import re
 from decimal import Decimal
 from itertools import product
 
-from unweave.values.numbers import END, START, UNSIGNED, read_digits
+from unweave.values.numbers import END, PROPER_FRACTION, START, UNSIGNED, in_ascii, read_digits, undirected
 
 Terms = tuple[tuple[Decimal, str], ...]
 """Amounts with their units, which add up: 6 foot and 9 inch."""
@@ -73,7 +73,8 @@ _NEXT = {"foot": "inch", "pound": "ounce", "day": "hour", "hour": "minute", "min
 _HOW_MANY_OF_NEXT = {"foot": 12, "pound": 16, "day": 24, "hour": 60, "minute": 60}
 _UNIT = "|".join(map(re.escape, sorted(UNITS, key=len, reverse=True)))
 _TERM = re.compile(
-    rf"(?P<minus>(?<![\w-])[-−])?{START}(?<![/⁄])(?P<digits>{UNSIGNED}){END}[ -]?(?P<unit>(?i:{_UNIT}))(?![^\W\d_])"
+    rf"(?P<minus>(?<![\w-])[-–])?{START}(?<![/⁄])(?P<digits>{PROPER_FRACTION}|{UNSIGNED}){END}"
+    rf"[ -]?(?P<unit>(?i:{_UNIT}))(?![^\W\d_])"
     r"(?!(?<=[\d -][Ii]n)[ -](?:\d|[^\W\d_]{2}))"  # 3 in stock, 1 in 4
 )
 _BETWEEN_TERMS = re.compile(r"\.?,? ?(?:and )?")
@@ -85,6 +86,7 @@ _ISO_DURATION = re.compile(r"P(?:(\d{1,6})D)?T(?=\d)(?:(\d{1,6})H)?(?:(\d{1,6})M
 def find_measures(text: str, decimal: str = "") -> list[tuple[tuple[int, int], list[Terms]]]:
     """Each measure's span and what it can mean, in order."""
     groups: list[list[tuple[re.Match[str], str]]] = []
+    text = in_ascii(text)
     for term in _TERM.finditer(text):
         unit = UNITS.get(term["unit"].lower())
         if groups and _BETWEEN_TERMS.fullmatch(text, groups[-1][-1][0].end(), term.start()):
@@ -126,7 +128,7 @@ def measure_readings(text: str, decimal: str = "") -> list[Terms]:
     """What the text's only measure can mean. A restatement in brackets, as in "205 lb (93 kg)", is passed over."""
     if terms := shorthand(text):
         return [terms]
-    text = text.partition(" (")[0]
+    text = undirected(text).partition(" (")[0]
     found = find_measures(text, decimal)
     if len(found) != 1:
         return []

@@ -4,7 +4,7 @@ import re
 from functools import cache
 from unicodedata import normalize
 
-from unweave.values.locales import LANGUAGES, calendar_names
+from unweave.values.locales import LANGUAGES, calendar_names, month_prefixes
 
 Months = dict[str, int]
 
@@ -16,7 +16,7 @@ ENGLISH: Months = {
     **{name: number for number, full in enumerate(_ENGLISH_NAMES, 1) for name in (full[:3], full)},
     "sept": 9,
 }
-NAME = r"(?:[^\W\d_]|[\u0900-\u0963]){3,14}"
+NAME = r"(?:[\u0900-\u0963]{2,14}|[^\W\d_]{3,14})"
 """What a month's name looks like. Devanagari's vowel signs are not letters to `re`."""
 _OWN_CALENDARS = ("th", "fa")  # their pages count years from another start
 
@@ -31,7 +31,11 @@ def _names(language: str) -> Months:
     # Catalan's "de gener" and "d’abril" come with their preposition.
     names = {re.split("[ ’]", name)[-1]: number for name, number in calendar_names(language, "months")}
     unaccented = {re.sub("[\u0300-\u036f]", "", normalize("NFD", name)): number for name, number in names.items()}
-    return {name: number for name, number in (unaccented | names).items() if re.fullmatch(NAME, name)}
+    joined = {prefix + name: number for prefix in month_prefixes(language) for name, number in names.items()}
+    # Pages also cut names to three letters. In plain Latin letters, too many of those are other words.
+    starts = {(name[:3], number) for name, number in names.items() if not name[:3].isascii()}
+    cut = {start: number for start, number in sorted(starts) if sum(start == other for other, _ in starts) == 1}
+    return {name: number for name, number in (cut | unaccented | joined | names).items() if re.fullmatch(NAME, name)}
 
 
 def is_calendar_word(word: str) -> bool:

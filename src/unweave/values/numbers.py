@@ -1,34 +1,23 @@
-"""Numbers as pages write them: 1,299.00 and 1.299,00 and 1 299 and 1.2K."""
+"""Digits as pages write them: 1,299.00 and 1.299,00 and 1 299 and ١٬٢٩٩ and 1½."""
 
 import re
+import unicodedata
 from decimal import Decimal
 
-_SPACERS = " \xa0\u202f\u2009'’"
+RAISED = "^"
+"""A rule puts this before raised text, so that 19<sup>97</sup> is not read as 1997."""
+UNSPACED = "\u0e00"
+"""From Thai on, a script puts no space between a number's word and the next."""
 DIGIT = re.compile(r"\d")
+_SPACERS = " \xa0\u202f\u2009'’"
 DIGITS = rf"(?:\d{{1,3}}(?:[{_SPACERS}]\d{{3}}(?!\d)){{1,6}}(?:[.,]\d{{1,20}})?|\d{{1,30}}(?:[.,]\d{{1,20}}){{0,6}})"
 START = r"(?<!\d)(?<!\d[.,])"
 END = r"(?![.,]?\d)"
-UNSIGNED = rf"(?:{DIGITS}|(?<![\w.])\.\d{{1,20}})"
-CURRENCY_SIGNS = "$€£¥₹₽₩₪₺₴₫฿₦₱¢￥"
+PROPER_FRACTION = r"(?:1/[2-8]|2/[35]|3/[458]|[57]/8|(?:[13579]|1[135])/16)(?![\d/])"
+"""3/4 may also be a rating or a page, so it takes a whole number or a unit to make it a fraction."""
+_FRACTION = rf"(?:\d{{1,6}} ?)?[¼-¾⅐-⅞]|(?:\d{{1,6}} )?\d⁄[1-9]\d?|\d{{1,6}} {PROPER_FRACTION}"
+UNSIGNED = rf"(?:{_FRACTION}|{DIGITS}|(?<![\w.])\.\d{{1,20}})"
 
-_SCALES = {
-    **dict.fromkeys(("k", "K", "thousand", "Tsd", "тыс"), 3),
-    **dict.fromkeys(("万", "萬"), 4),
-    "lakh": 5,
-    **dict.fromkeys(("M", "mn", "million", "millions", "Million", "Millionen", "millones", "Mio", "млн"), 6),
-    "crore": 7,
-    **dict.fromkeys(("亿", "億"), 8),
-    **dict.fromkeys(("B", "bn", "billion", "Billion", "Mrd", "milliards", "Milliarden", "млрд"), 9),
-    **dict.fromkeys(("trillion", "Trillion"), 12),
-}
-SCALE = rf"(?:[kKMB]| ?(?:{'|'.join(word for word in _SCALES if word not in 'kKMB')}))(?![A-Za-zа-я])"
-_NUMBER = re.compile(
-    rf"(?P<minus>(?<![\w-])[-−–](?:[{CURRENCY_SIGNS}] ?)?)?{START}(?P<digits>{UNSIGNED}){END}"
-    rf"(?:[eE](?P<exponent>[-+]?\d\d?)(?!\w)|(?P<scale>{SCALE}))?"
-)
-MONEY_SCALE = r"(?:[mb]| [KMB])(?![\w²³/])"
-"""Without a currency before the number, these letters may be units."""
-_SCALED_MONEY = re.compile(rf"[{CURRENCY_SIGNS}] ?{DIGITS}({MONEY_SCALE})")
 _WELL_GROUPED = {
     decimal: re.compile(
         rf"(?:\d*|[1-9]\d{{0,2}}(?:[{group}{_SPACERS}]\d{{3}})+|[1-9]\d?(?:{re.escape(group)}\d\d)+[{group}]\d{{3}})"
@@ -37,32 +26,27 @@ _WELL_GROUPED = {
     for decimal, group in (".,", ",.")
 }
 _PLAIN = {decimal: str.maketrans(decimal, ".", group + _SPACERS) for decimal, group in (".,", ",.")}
-_MORE_OF_A_NUMBER = re.compile(r"[\d¼-¾⅐-⅞]")
-# Where a sign stands before a price in this way, a comma never marks decimals.
-_COMMA_GROUPS = re.compile(r"(?<!R)[$£¥￥₹₩] ?\d{1,3},\d{3}(?!\d)")
+_FRACTION_PARTS = re.compile(r"(?:(\d+) ?)??(?:([¼-¾⅐-⅞])|(\d\d?)[/⁄](\d+))")
+_MARKS = dict(zip("٫٬٪，．－＋％：／−", ".,%,.-+%:/-"))
+_OTHER_SCRIPT = re.compile(r"[^\D0-9]|[٪－＋％−]|(?<=\d)[٫٬，．：／](?=\d)")
+_DIRECTION_MARKS = dict.fromkeys(map(ord, "\u200e\u200f\u061c\u202a\u202b\u202c\u2066\u2067\u2068\u2069"))
+
+
+def in_ascii(text: str) -> str:
+    """With the digits and number marks of any script as ASCII has them. Every character keeps its place."""
+    return text if text.isascii() else _OTHER_SCRIPT.sub(lambda c: _MARKS.get(c[0]) or str(int(c[0])), text)
+
+
+def undirected(text: str) -> str:
+    """Without the invisible marks that right-to-left pages put around signs and numbers."""
+    return text if text.isascii() else text.translate(_DIRECTION_MARKS)
 
 
 def read_digits(digits: str, decimal: str) -> Decimal | None:
     """The value with this decimal mark; None if the digits are not grouped to suit it."""
-    return Decimal(digits.translate(_PLAIN[decimal])) if _WELL_GROUPED[decimal].fullmatch(digits) else None
-
-
-def number_readings(text: str, decimal: str = "") -> list[Decimal]:
-    """What the text's only number can mean: two things for "1.299", unless the decimal mark is given."""
-    found = _NUMBER.search(text)
-    if found is None or _MORE_OF_A_NUMBER.search(text, found.end()) or _MORE_OF_A_NUMBER.search(text, 0, found.start()):
-        return []
-    if found["scale"] == "B" and not any(sign in text for sign in CURRENCY_SIGNS):  # bytes, or flat 4B
-        return []
-    power = _SCALES[found["scale"].strip()] if found["scale"] else int(found["exponent"] or 0)
-    if (short := _SCALED_MONEY.search(text)) and not power:
-        power = _SCALES[short[1].strip().upper()]
-    readings = []
-    for mark in decimal or ("." if _COMMA_GROUPS.search(text) else ".,"):
-        value = read_digits(found["digits"], mark)
-        if value is not None:
-            value = value.scaleb(power) if power else value
-            value = value.copy_negate() if found["minus"] and value else value
-            if value not in readings:
-                readings.append(value)
-    return readings
+    if _WELL_GROUPED[decimal].fullmatch(digits):
+        return Decimal(digits.translate(_PLAIN[decimal]))
+    if parts := _FRACTION_PARTS.fullmatch(digits):
+        whole, sign, above, below = parts.groups()
+        return Decimal(f"{int(whole or 0) + (unicodedata.numeric(sign) if sign else int(above) / int(below)):.10g}")
+    return None

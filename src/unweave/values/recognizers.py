@@ -8,21 +8,13 @@ from typing import NamedTuple
 
 from unweave.sampling import spread
 from unweave.values import identifiers
-from unweave.values.dates import TIME, find_dates, time_of
+from unweave.values.amounts import Amount, find_amounts, only_amount
+from unweave.values.dates import find_dates
 from unweave.values.measures import find_measures, shorthand
 from unweave.values.months import ENGLISH
-from unweave.values.numbers import (
-    CURRENCY_SIGNS,
-    DIGIT,
-    DIGITS,
-    END,
-    MONEY_SCALE,
-    SCALE,
-    START,
-    UNSIGNED,
-    number_readings,
-)
+from unweave.values.numbers import DIGIT
 from unweave.values.text import Span
+from unweave.values.times import find_times
 
 Recognizer = Callable[[str], Iterable[Span]]
 """Given a text, the start and end of each value in it."""
@@ -35,22 +27,7 @@ _SAMPLE = 300
 _LONGEST_VALUE = 2100
 _LONGEST_BUT_ADDRESSES = 60
 
-_CODES = (
-    "USD|EUR|GBP|JPY|CNY|RMB|CHF|CAD|AUD|NZD|SEK|NOK|DKK|PLN|CZK|HUF|RON|RUB|UAH|TRY|INR|BRL|MXN|ARS|CLP|COP|ZAR|KRW"
-    "|HKD|SGD|TWD|THB|IDR|MYR|PHP|VND|AED|SAR|ILS|EGP|NGN"
-)
-_SIGN_BEFORE = rf"(?:(?<![^\W\d_])(?:[A-Z]{{1,2}}\$|{_CODES}|Rs\.?|Rp|kr\.?|Fr\.)|[{CURRENCY_SIGNS}])"
-_SIGN_AFTER = (
-    rf"(?:[{CURRENCY_SIGNS}](?!\d)|[円元원]|(?:{_CODES}|zł|Kč|kr|Ft|lei|TL|руб|грн|(?i:dollars?|euros?))(?![^\W\d_]))"
-)
-_MINUS = r"(?:(?<![\w-])[-−])?"
-_AMOUNT = rf"{START}{UNSIGNED}{END}(?:{SCALE}|[.,][-–](?!\d))?"
-_MONEY = re.compile(
-    rf"{_MINUS}(?:[{CURRENCY_SIGNS}] ?{DIGITS}{MONEY_SCALE}"
-    rf"|{_SIGN_BEFORE} ?[-−]?{_AMOUNT}|(?<!\w){_AMOUNT} ?{_SIGN_AFTER})"
-)
-_PERCENTAGE = re.compile(rf"{_MINUS}(?<!\w){START}{UNSIGNED} ?(?:[%％](?![\dA-F]{{2}})|per ?cent\b)")
-_NUMBER = re.compile(rf"{_MINUS}(?<![A-Za-z_]){START}{UNSIGNED}{END}(?:{SCALE})?")
+IN_A_WORD = re.compile(r"(?<=[A-Za-z_])\d+(?:[.,]\d+)*")
 # Only English puts the month first, so any other word before one, as in "News, May 5", is no weekday.
 _WEEKDAY = re.compile(r"[^\W\d_]{2,12}\.?, (?=\d)|(?i:Mon|Tue|Wed|Thu|Fri|Sat|Sun)[a-zA-Z]{0,6}\.?,? ")
 _BEFORE_TIME = re.compile(r"T|,? (?:at |um |à |- )?")
@@ -67,18 +44,34 @@ def _matching(pattern: re.Pattern[str], holds: Callable[[str], object] = bool) -
     return lambda text: [found.span() for found in pattern.finditer(text) if holds(found[0])]
 
 
+@lru_cache(maxsize=64)
+def _amounts(text: str) -> list[Amount]:
+    """Three kinds ask for them, one after the other."""
+    return [amount for amount in find_amounts(text) if amount.readings()]
+
+
+def _marked(text: str, is_money: bool) -> list[Span]:
+    spans = [amount.span for amount in _amounts(text) if amount.mark and amount.is_money == is_money]
+    return [span for span in spans if not IN_A_WORD.match(text, span[0])]
+
+
+def _numbers(text: str) -> list[Span]:
+    without_codes = IN_A_WORD.sub(lambda code: "x" * len(code[0]), text)
+    return [amount.number for amount in _amounts(without_codes)]
+
+
 # In order of precedence, for a text that is of several kinds.
 RECOGNIZERS: dict[str, Recognizer] = {
     "email": _matching(identifiers.EMAIL),
     "url": _matching(identifiers.URL),
     "date": lambda text: [span for span, _ in find_dates(text)],
-    "time": lambda text: [found.span() for found in TIME.finditer(text) if time_of(found) is not None],
-    "money": _matching(_MONEY, number_readings),
-    "percentage": _matching(_PERCENTAGE, number_readings),
+    "time": lambda text: [span for span, clock in find_times(text) if clock is not None],
+    "money": lambda text: _marked(text, is_money=True),
+    "percentage": lambda text: _marked(text, is_money=False),
     "measure": lambda text: [(0, len(text))] if shorthand(text) else [span for span, _ in find_measures(text)],
     "phone": _matching(identifiers.PHONE, identifiers.plain_phone),
     "isbn": _matching(identifiers.ISBN, identifiers.plain_isbn),
-    "number": _matching(_NUMBER, number_readings),
+    "number": _numbers,
     "postal_code": _matching(identifiers.POSTAL_CODE),
 }
 KINDS = tuple(RECOGNIZERS)
@@ -126,11 +119,11 @@ def _kind_with_digits(text: str) -> str:
         return "isbn" if is_isbn else "number"
     if (kind := _kind_of_address(text)) != TEXT:
         return kind
-    for kind, pattern in (("money", _MONEY), ("percentage", _PERCENTAGE), ("time", TIME)):
-        if pattern.fullmatch(text):
-            return kind
-    if _NUMBER.fullmatch(text) and number_readings(text):
-        return "number"
+    whole = (0, len(text))
+    if (amount := only_amount(text)) and (amount.span if amount.mark else amount.number) == whole and amount.readings():
+        return "money" if amount.is_money else "percentage" if amount.mark else "number"
+    if [span for span, _ in find_times(text)] == [whole]:
+        return "time"
     for kind in ("measure", "phone", "isbn", "postal_code"):
         if RECOGNIZERS[kind](bare := text.removesuffix(".")) == [(0, len(bare))]:
             return kind
@@ -149,7 +142,7 @@ def _is_date(text: str) -> bool:
         return False
     start, end = found[0][0]
     joint = _BEFORE_TIME.match(text, end)
-    ends = end == len(text) or bool(joint and TIME.match(text, joint.end()))
+    ends = end == len(text) or bool(joint and any(span[0] == joint.end() for span, _ in find_times(text)))
     weekday = _WEEKDAY.match(text)
     return ends and start in (0, weekday and weekday.end())
 

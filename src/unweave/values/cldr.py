@@ -1,0 +1,136 @@
+"""Facts from CLDR, written by tabulating.py. Do not edit."""
+
+# fmt: off
+VERSION = "49"
+CURRENCY_SIGNS = "$¢£¥৲৳฿៛₠₡₢₣₤₥₦₧₨₩₪₫€₭₮₯₰₱₲₳₴₵₶₷₸₹₺₻₼₽₾₿⃀﷼﹩＄￠￡￥￦"
+CURRENCY_WORDS = (
+    "AED|AFN|AOA|ARS|AUD|AWG|AZN|BAM|BBD|BDT|BHD|BIF|BMD|BND|BOB|BRL|BSD|BTN|BWP|BYN|BZD|CAD|"
+    "CDF|CHF|CLP|CNY|COP|CRC|CVE|CZK|DJF|DKK|DOP|DZD|EGP|ERN|ETB|EUR|FJD|FKP|Fr|Ft|GBP|GHS|GIP|"
+    "GMD|GNF|GTQ|GYD|HKD|HNL|HTG|HUF|IDR|ILS|INR|IQD|IRR|ISK|JMD|JOD|JPY|KES|KHR|KMF|KPW|KRW|"
+    "KWD|KYD|KZT|Kč|LAK|LBP|LKR|LRD|LSL|LYD|MAD|MDL|MGA|MKD|MMK|MNT|MRU|MUR|MVR|MWK|MXN|MYR|MZN|"
+    "NAD|NGN|NIO|NOK|NPR|NZD|OMR|PAB|PEN|PGK|PHP|PKR|PLN|PYG|QAR|RMB|RON|RSD|RUB|RWF|Rp|Rs|SAR|"
+    "SBD|SCR|SDG|SEK|SGD|SHP|SLE|SRD|SSP|STN|SYP|SZL|THB|TJS|TL|TMT|TND|TRY|TTD|TWD|TZS|UAH|UGX|"
+    "USD|UYU|UZS|VES|VND|VUV|WST|XAF|XCD|XCG|XOF|XPF|YER|ZAR|ZMW|ZWG|kn|kr|lei|zł|грн|лв|руб|"
+    "ج.م|ریال|元|円|원"
+)
+SCALE_LETTERS = {"K": 3, "M": 6, "B": 9, "T": 12, "L": 5, "CR": 7}
+SCALE_WORDS = {
+    (0, 3): "bin|ezer|hilj|mie|mii|mila|rb|ribu|tis|tuh|tys",
+    (0, 3, 6): "mil",
+    (0, 3, 12): "tn",
+    (0, 6): "jt|juta|milj|mill|tr",
+    (0, 7): "cr",
+    (0, 9): "bi|md|mia|mr",
+    (0, 12): "bil|bilj|bill|bio|nt|tri|tril",
+    (3,): "duizend|hiljada|hiljade|miler|milers|mille|millier|nghìn|tausend|thousand|tisoč|tisuća|"
+    "tisuće|tisíc|tisíca|tisíce|tsd|tuhat|tuhatta|tusen|tusind|tysiąc|tysiąca|tysiące|tysięcy|"
+    "tūkst|tūkstantis|tūkstančiai|tūkstančio|tūkstančių|tūkstotis|tūkstoši|tūkstošu|χιλ|χιλιάδα|"
+    "χιλιάδες|тис|тисяч|тисяча|тисячі|тыс|тысяч|тысяча|тысячи|хил|хиляди|хиљ|хиљада|хиљаде|אלף|"
+    "آلاف|ألف|هزار|हज़ार|พัน|천",
+    (4,): "หมื่น|万|萬|만",
+    (5,): "lakh|lakhs|लाख|แสน",
+    (6,): "milhão|milhões|milijon|milijona|milijonai|milijonas|milijoni|milijono|milijonov|milijonų|"
+    "milijun|milijuna|milioane|milion|miliona|milione|milioni|milions|milionu|miliony|milionów|"
+    "milionů|milió|milión|milióna|miliónov|milióny|miljoen|miljon|miljoner|miljoni|miljonit|"
+    "miljons|miljonu|miljoona|miljoonaa|million|millionen|millioner|millions|millió|millones|"
+    "millón|milyon|mio|mln|mn|triệu|εκ|εκατομμύρια|εκατομμύριο|мил|милион|милиона|миллион|"
+    "миллиона|миллионов|млн|мільйон|мільйона|мільйони|мільйонів|מיליון|ملايين|مليون|میلیون|ล้าน",
+    (7,): "crore|crores|क|करोड़",
+    (8,): "亿|億|억",
+    (9,): "bilhão|bilhões|billion|billions|bn|miliar|miliard|miliarda|miliarde|miliardi|miliardo|"
+    "miliardy|miliardów|milijard|milijarda|milijardai|milijardas|milijarde|milijardi|milijardo|"
+    "milijardų|miliárd|miljard|miljarder|miljardi|miljardia|miljardit|miljards|miljardu|"
+    "milliard|milliarde|milliarden|milliarder|milliards|milliárd|milyar|mld|mljrd|mlr|mlrd|mrd|"
+    "tỷ|δισ|δισεκατομμύρια|δισεκατομμύριο|милиард|милиарда|милијарда|милијарде|милијарди|"
+    "миллиард|миллиарда|миллиардов|млрд|мільярд|мільярда|мільярди|мільярдів|מיליארד|مليار|"
+    "میلیارد|अ|अरब|พันล้าน",
+    (10,): "kcr|หมื่นล้าน",
+    (11,): "ख|खरब|แสนล้าน",
+    (12,): "bilijon|bilijona|bilijoni|bilijonov|bilijun|bilijuna|bilion|biliona|bilions|bilionu|"
+    "biliony|bilionów|bilionů|bilió|bilión|bilióna|biliónov|bilióny|biljoen|biljon|biljoner|"
+    "biljoona|biljoonaa|billionen|billioner|billió|billones|billón|bln|lcr|trilhão|trilhões|"
+    "trilijonai|trilijonas|trilijono|trilijonų|trilioane|trilion|triliun|trilj|triljon|triljoni|"
+    "triljonit|triljons|triljonu|trillion|trilyon|trln|τρισ|τρισεκατομμύρια|τρισεκατομμύριο|бил|"
+    "билион|билиона|трилион|трилиона|триллион|триллиона|триллионов|трильйон|трильйона|трильйони|"
+    "трильйонів|трлн|טריליון|ترليون|تریلیون|هزارمیلیارد|ล้านล้าน|万亿|兆|조",
+}
+"""By the powers of ten that a word can mean. With 0, it may be another word."""
+DAY_PERIODS = {
+    (0, 1): "gece yarısı|keskiyöllä|keskööl|la miezul nopții|meia-noite|mezzanotte|middernacht|midn.|"
+    "midnat|midnatt|midnight|miezul nopții|minuit|mitjanit|mitternacht|nửa đêm|o poln.|"
+    "o polnoci|o północy|opoln.|opolnoči|ponoć|pusnaktī|půln.|půlnoc|tengah malam|vidurnaktis|"
+    "éjfél|ночі|полн.|полночь|полунощ|поноћ|חצות|في المساء|نیمه‌شب|मध्यरात्रि|เที่ยงคืน|午夜|"
+    "真夜中|자정",
+    (0, 5): "nachts|om natten|på natten|凌晨",
+    (0, 6): "da madrugada|de la madrugada|di notte|matinada|naktis|natt|’s nachts",
+    (0, 10): "pagi",
+    (0, 12): "a. m.|a.m.|am|ap.|de.|dop.|fm|in the morning|priekšp.|priekšpusdienā|priešpiet|sa|öö|π.μ.|"
+    "дп|ص|ق.ظ.|قبل‌ازظهر|ก่อนเที่ยง|上午|午前|오전",
+    (1, 3): "ليلاً",
+    (1, 4): "بامداد",
+    (3, 6): "לפנות בוקר|فجرًا|في الصباح|아침",
+    (4, 6): "hajnal",
+    (4, 9): "r.|ráno",
+    (4, 11): "сутринта",
+    (4, 12): "du matin|matin|sáng|ujutro|πρωί|το πρωί|ранку|утра|صبح|सुबह|朝",
+    (5, 8): "早上|清晨",
+    (5, 10): "aamulla|morgens|om morgenen|på morg.|på morgonen",
+    (5, 12): "dimineața|hommikul",
+    (6, 9): "reggel",
+    (6, 10): "morg.|på morgenen|rano|zjut.|zjutraj",
+    (6, 11): "sabah",
+    (6, 12): "da manhã|de la mañana|di mattina|matí|no rīta|rytas|ujutru|ујутру|בבוקר|בוקר|صباحًا|"
+    "ในตอนเช้า|’s ochtends",
+    (9, 12): "dopol.|dopoledne|dopoludnia|délelőtt",
+    (10, 12): "aamup.|aamupäivällä|dopoldan|form.|om formiddagen|przed południem|på formiddagen|på förm.|"
+    "på förmiddagen|vorm.|vormittags",
+    (10, 15): "siang",
+    (11, 12): "öğleden önce",
+    (11, 14): "на обяд",
+    (12, 13): "amiază|del mediodía|dél|keskip.|keskipäivällä|keskpäeval|la amiază|meio-dia|mezzogiorno|"
+    "midi|migdia|mittags|napol.|napoludnie|noon|opold.|opoldne|perpiet|podne|pol.|poledne|pusd.|"
+    "pusdienlaikā|tengah hari|tr|trưa|w południe|öğle|подне|полд.|полдень|ظهر|ظهرًا|เที่ยง|"
+    "ในตอนบ่าย|中午|正午|정오",
+    (12, 16): "בצהריים|צהריים|दोपहर|昼",
+    (12, 17): "μεσημ.|το μεσημέρι",
+    (12, 18): "après-midi|chiều|de l’après-midi|del pomeriggio|di pomeriggio|după-amiaza|délután|etterm.|"
+    "iltap.|iltapäivällä|in the afternoon|odpoledne|om eftermiddagen|po podne|po południu|"
+    "popietė|popodne|popol.|popoldan|popoludní|poslije podne|pärastlõunal|på efterm.|"
+    "på eftermiddagen|på ettermiddagen|pēcpusd.|öğleden sonra|дня|по подне|’s middags",
+    (12, 19): "da tarde",
+    (12, 20): "de la tarde",
+    (12, 24): "ch|du.|em|ip.|odp.|p. m.|p.m.|pm|pop.|popiet|pēcp.|pēcpusdienā|ös|μ.μ.|пп|ب.ظ.|بعدازظهر|م|"
+    "หลังเที่ยง|下午|午後|오후",
+    (13, 16): "บ่าย",
+    (13, 18): "nachm.|nachmittags|بعد الظهر",
+    (13, 19): "tarda|عصر",
+    (14, 18): "следобед",
+    (15, 18): "sore",
+    (16, 18): "אחר הצהריים|ในตอนเย็น",
+    (16, 19): "夕方",
+    (16, 20): "शाम",
+    (17, 20): "απόγ.|το απόγευμα",
+    (18, 19): "akşamüstü",
+    (18, 21): "este|in the evening|navečer|tối|uveče|wieczorem|увече|ค่ำ|저녁",
+    (18, 22): "seara|več.|večer|zveč.|zvečer|вечера|вечерта|בערב|ערב",
+    (18, 23): "illalla|vakarā|õhtul",
+    (18, 24): "abends|di sera|du soir|kveld|malam|om aftenen|på kvelden|på kvällen|soir|vakaras|вечора|"
+    "مساءً|’s avonds",
+    (19, 21): "akşam|vespre",
+    (19, 23): "夜",
+    (19, 24): "da noite|شب|晚上",
+    (20, 4): "βράδυ|το βράδυ|रात",
+    (20, 24): "de la noche",
+    (21, 3): "밤",
+    (21, 4): "éjjel|đêm",
+    (21, 6): "gece|noću|w nocy|ноћу|กลางคืน",
+    (21, 24): "at night|nit",
+    (22, 3): "בלילה|לילה",
+    (22, 4): "v n.|v noci|ночи|през нощта",
+    (22, 5): "noaptea",
+    (22, 6): "ponoči",
+    (23, 4): "夜中",
+    (23, 5): "yöllä|öösel",
+    (23, 6): "naktī",
+}
+"""By the hours from and before which a word is used."""

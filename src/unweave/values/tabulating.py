@@ -1,0 +1,85 @@
+"""Writes cldr.py, the few locale facts that reading needs where Babel cannot be: in extraction and in exported code.
+
+python -m unweave.values.tabulating > cldr.new && mv cldr.new src/unweave/values/cldr.py
+"""
+
+import re
+import sys
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from unweave.values.locales import LANGUAGES, currency_codes, currency_symbols, day_periods, scale_words
+from unweave.values.measures import UNITS
+
+# What pages write and CLDR does not.
+_SCALES = {"tsd": 3, "mio": 6, "mn": 6, "bn": 9, "millions": 6, "billions": 9, "lakhs": 5, "crores": 7}
+_SYMBOLS = {"Rs", "Fr", "RMB", "lei", "TL", "руб", "грн", "円", "元", "원"}
+_ALSO_WORDS = {"ALL", "AMD", "CUP", "GEL", "KGS", "MOP", "SOS", "TOP"}
+_MAY_BE_A_WORD = re.compile(r"[a-z]{2}|(?=.*[aeiouy])[a-z]{3,4}")
+_CURRENCY_BLOCK = range(0x20A0, 0x20C1)
+_WIDTH = 90
+
+
+def _scales() -> dict[tuple[int, ...], list[str]]:
+    powers: dict[str, set[int]] = defaultdict(set)
+    for language in LANGUAGES:
+        for word, power in scale_words(language).items():
+            if (len(word) > 1 or not word.isascii()) and word.lower() not in UNITS:
+                powers[word.lower()] |= {power, 0} if _MAY_BE_A_WORD.fullmatch(word.lower()) else {power}
+    english = {word: power for word, power in scale_words("en").items() if word.islower()}
+    powers |= {word: {power} for word, power in (english | _SCALES).items()}
+    return _by_value({word: tuple(sorted(found)) for word, found in powers.items()})
+
+
+def _periods() -> dict[tuple[int, int], list[str]]:
+    hours: dict[str, tuple[int, int]] = {}
+    for language in LANGUAGES:
+        for word, span in day_periods(language):
+            hours.setdefault(word, span)  # the halves of the day come first, and the commoner language
+    return _by_value(hours)
+
+
+def _by_value(table: Mapping[str, Any]) -> dict[Any, list[str]]:
+    return {value: [word for word in table if table[word] == value] for value in sorted(set(table.values()))}
+
+
+def _joined(words: Iterable[str], indent: str) -> str:
+    lines = [""]
+    for word in sorted(words):
+        if len(lines[-1]) + len(word) + sum(unicodedata.east_asian_width(c) == "W" for c in lines[-1]) > _WIDTH:
+            lines.append("")
+        lines[-1] += word + "|"
+    lines[-1] = lines[-1][:-1]
+    return f"\n{indent}".join(f'"{line}"' for line in lines)
+
+
+def _table(name: str, groups: Mapping[Any, list[str]], meaning: str) -> str:
+    rows = "".join(f"    {key}: {_joined(words, '    ')},\n" for key, words in groups.items())
+    return f'{name} = {{\n{rows}}}\n"""{meaning}"""'
+
+
+def source() -> str:
+    from babel.core import get_cldr_version
+
+    # Not today's Unicode, whose version differs from one Python to the next.
+    older = (c for c in map(chr, range(0x10000)) if unicodedata.ucd_3_2_0.category(c) == "Sc" and c != "¤")
+    signs = "".join(sorted({*older, *map(chr, _CURRENCY_BLOCK)}))
+    symbols = {symbol for language in LANGUAGES for symbol in currency_symbols(language)}
+    words = (currency_codes() - _ALSO_WORDS) | {symbol for symbol in symbols if len(symbol) > 1} | _SYMBOLS
+    letters = {word.upper(): power for word, power in scale_words("en").items() if len(word) <= 2}
+    parts = [
+        '"""Facts from CLDR, written by tabulating.py. Do not edit."""\n\n# fmt: off',
+        f'VERSION = "{get_cldr_version()}"',
+        f'CURRENCY_SIGNS = "{signs}"',
+        f"CURRENCY_WORDS = (\n    {_joined((word for word in words if word[-1] not in signs), '    ')}\n)",
+        f"SCALE_LETTERS = {letters}".replace("'", '"'),
+        _table("SCALE_WORDS", _scales(), "By the powers of ten that a word can mean. With 0, it may be another word."),
+        _table("DAY_PERIODS", _periods(), "By the hours from and before which a word is used."),
+    ]
+    return "\n".join(parts) + "\n"
+
+
+if __name__ == "__main__":
+    sys.stdout.buffer.write(source().encode())
