@@ -35,7 +35,7 @@ _MORE_OF_A_NUMBER = re.compile(r"[\d¼-¾⅐-⅞]")
 _COMMA_GROUPS = re.compile(r"(?<!R)[$£¥￥₹₩] ?\d{1,3},\d{3}(?![.,]?\d)")
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
 _CENTS_APART = re.compile(
-    rf"(?<=\d)[.,]?(?P<mark>(?: ?\^?{_SIGN})?)(?: ?\^ ?[.,]?|(?<=\d[€$])|(?=[⁰¹²³⁴-⁹]))"
+    rf"(?<=\d)[.,]?(?P<mark>(?: ?\^?{_SIGN})?)(?: ?\^ ?[.,]?|(?<=[\d^][€$])|(?=[⁰¹²³⁴-⁹]))"
     r"(?P<cents>[\d⁰¹²³⁴-⁹]{2})(?![.,]?\d)"
 )
 _FOOTNOTE = re.compile(r"(?<=[.,]\d\d) ?\^\d\d?(?!\d)")
