@@ -25,6 +25,12 @@ LATER_VALUES = {
         "1億2000万": None,
     },
     ("1.2B views", 1_200_000_000): {"3B views": 3_000_000_000},
+    ("1½", 1.5): {"¾": 0.75},
+    ("- 418 pages", 418): {"- 12 pages": 12},
+    ("- 418", 418): {"- 12": 12},
+    ("12<sup>99</sup> €", 12.99): {"7<sup>50</sup> €": 7.5, "1.200<sup>50</sup> €": 1200.5},
+    ("19€97", 19.97): {"5€20": 5.2, "5€": 5},
+    ("$12⁹⁹", 12.99): {"$5²⁰": 5.2},
     ("Views: 418", 418): {"Views: 12K": 12_000},
     ("12 mil vistas", 12_000): {"3 mil vistas": 3000},
     ("3 bin liners", 3): {"5 bin liners": 5},
@@ -151,6 +157,21 @@ def test_a_recognized_price_keeps_its_raised_cents():
     shown = page("$229<sup>99</sup>")
     wrapper = unweave.learn_from_recognizers([shown], {"price": "money"}, types={"price": "money"})
     assert wrapper.extract(shown) == {"price": 229.99}
+
+
+def test_the_words_around_a_value_still_tell_it_from_its_neighbours():
+    def facts(*items):
+        return Page(f"<h1>Lamp</h1><ul>{''.join(f'<li>{item}</li>' for item in items)}</ul>")
+
+    wrapper = unweave.learn([Example(facts("3 reviews", "418 pages"), {"pages": 418})])
+    assert wrapper.extract(facts("5 reviews", "2 editions", "1.2K pages")) == {"pages": 1200}
+
+
+@pytest.mark.parametrize("method", ["selector", "delimiters", "yebra"])
+def test_other_pages_do_not_talk_a_method_into_a_cut(method):
+    others = ["12K views", "950 views", "1 204 views", "2 million views"]
+    wrapper = unweave.learn([Example(page("418 views"), {"value": 418})], map(page, others), method=method)
+    assert [wrapper.extract(page(text))["value"] for text in others] == [12_000, 950, 1204, 2_000_000]
 
 
 def table(*cells):

@@ -25,6 +25,7 @@ from unweave.wrapper.wrapper import Notice
 Types = Mapping[FieldPath, Conversion]
 
 _CODE = re.compile(r"0\d+|\d{16,}")
+_MARKS = re.compile(rf"[.,{RAISED}]")
 _LANGUAGE = re.compile(rb"<html[^<>]{0,500}?\blang=[\"']?([A-Za-z]{2,3})", re.IGNORECASE)
 
 
@@ -58,7 +59,7 @@ def add_conversions(
     for path in prices:
         raised = replace(field, rules=_marking_raised(field.rules, path[1:]))
         marked = _site_texts(raised, site)
-        if list(dict.fromkeys(map(_key, marked[path]))) == list(dict.fromkeys(map(_key, texts[path]))):
+        if _unmarked(marked[path]) == _unmarked(texts[path]):  # else the mark got in the way of a cut
             field, texts = raised, marked
     stated = _LANGUAGE.search(site[0].utf8)
     conversions, notices = {}, []
@@ -80,7 +81,12 @@ def _site_texts(field: Field, site: Sequence[Page]) -> dict[FieldPath, dict[str,
 
 
 def _key(text: str) -> str:
-    return fold(text).replace(RAISED, "")
+    """The same for a price with its cents marked as raised, and with either decimal mark before them."""
+    return fold(with_cents(text)).replace(",", ".")
+
+
+def _unmarked(texts: Iterable[str]) -> set[str]:
+    return {_MARKS.sub("", text) for text in texts}
 
 
 def _is_price(declared: Conversion | None, examples: object, texts: Iterable[str]) -> bool:
@@ -96,8 +102,10 @@ def _marking_raised(rules: tuple[Rule, ...], columns: FieldPath) -> tuple[Rule, 
         if isinstance(rule, Rows) and columns and columns[0] in rule.cells:
             return replace(rule, cells=rule.cells | {columns[0]: _marking_raised(rule.cells[columns[0]], columns[1:])})
         # A pattern would stop at the mark, and lose the cents.
-        if isinstance(rule, Select) and not (rule.attribute or rule.joints or (rule.cut and rule.cut.pattern)):
-            return replace(rule, joints=(("sup", RAISED),))
+        if isinstance(rule, Select) and not (rule.attribute or (rule.cut and rule.cut.pattern)):
+            # The example does not show which decimal mark goes with the site's grouping, and RAISED suits both.
+            joints = tuple((css, RAISED if mark in ".," else mark) for css, mark in rule.joints)
+            return replace(rule, joints=joints or (("sup", RAISED),))
         return rule
 
     return tuple(map(marking, rules))

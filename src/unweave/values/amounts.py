@@ -6,7 +6,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from unweave.values.cldr import CURRENCY_SIGNS, CURRENCY_WORDS, SCALE_LETTERS, SCALE_WORDS
-from unweave.values.numbers import END, RAISED, START, UNSIGNED, UNSPACED, in_ascii, read_digits, undirected
+from unweave.values.numbers import END, NUMERAL, RAISED, START, UNSIGNED, in_ascii, read_digits, undirected
+from unweave.values.text import is_unspaced
 
 PERCENT = "%"
 POWERS = {word: powers for powers, words in SCALE_WORDS.items() for word in words.split("|")}
@@ -30,7 +31,6 @@ _PART_OF_A_WORD = re.compile(r"[²³]|-[^\W\d_]")
 _RUPEES = ("₹", "₨", "Rs", "Rs.", "INR")
 _INDIAN = ("L", "CR")
 _MINUS_LAST = re.compile(r"[-–]\Z")
-_MORE_OF_A_NUMBER = re.compile(r"[\d¼-¾⅐-⅞]")
 # Where a sign stands before a price in this way, a comma never marks decimals.
 _COMMA_GROUPS = re.compile(r"(?<!R)[$£¥￥₹₩] ?\d{1,3},\d{3}(?![.,]?\d)")
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹", "0123456789")
@@ -98,9 +98,10 @@ def _signs(text: str, before: re.Match[str], marked: bool) -> tuple[tuple[int, .
     """The signs that an amount may have, and where it starts."""
     sign, start = before["inner"] or before["sign"], before.start()
     if before["sign"] and before["gap"].strip("\u200e\u200f\u061c"):
-        if text[max(0, start - 2) : start].strip()[-1:] not in ("", ":", "("):  # a separator: "Kettle - $5"
+        is_separator = text[max(0, start - 2) : start].strip()[-1:] not in ("", ":", "(")  # Kettle - $5
+        if is_separator or (not marked and text[-1].isalpha()):  # or a list's bullet: - 418 pages
             sign, start = before["inner"], before.end("gap")
-        elif sign != "+" and not marked:  # a minus, or a list's bullet
+        elif sign != "+" and not marked:  # nothing tells a minus from a bullet
             return (1, -1), start
     return (-1,) if sign in ("-", "–") else (1,), start
 
@@ -112,7 +113,7 @@ def _scale(text: str, at: int, mark: str, scales: Mapping[str, int]) -> tuple[st
         return "", (0,), at
     letters, start = found[2], found.start(2)
     # A currency may follow without a space, as in "250 kEUR", and in some scripts any word does.
-    ends = (n for n in range(len(letters), 0, -1) if letters[0] >= UNSPACED or _is_end(text, start + n, found.end()))
+    ends = (n for n in range(len(letters), 0, -1) if is_unspaced(letters[0]) or _is_end(text, start + n, found.end()))
     for word in (letters[:n] for n in ends):
         end = start + len(word)
         if len(word) <= 3 and _PART_OF_A_WORD.match(text, end):
@@ -150,7 +151,7 @@ def only_amount(text: str, scales: Mapping[str, int] | None = None) -> Amount | 
     """The text's amount, if it has no other number."""
     text = in_ascii(text)
     body = _BODY.search(text)
-    if body is None or _MORE_OF_A_NUMBER.search(text, body.end()) or _MORE_OF_A_NUMBER.search(text, 0, body.start()):
+    if body is None or NUMERAL.search(text, body.end()) or NUMERAL.search(text, 0, body.start()):
         return None
     return _amount(text, body, 0, scales or {})
 

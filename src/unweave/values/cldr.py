@@ -2,7 +2,7 @@
 
 # fmt: off
 VERSION = "49"
-CURRENCY_SIGNS = "$¢£¥৲৳฿៛₠₡₢₣₤₥₦₧₨₩₪₫€₭₮₯₰₱₲₳₴₵₶₷₸₹₺₻₼₽₾₿⃀﷼﹩＄￠￡￥￦"
+CURRENCY_SIGNS = "$€£¥¢৲৳฿៛₠₡₢₣₤₥₦₧₨₩₪₫₭₮₯₰₱﷼﹩＄￠￡￥￦₲₳₴₵₶₷₸₹₺₻₼₽₾₿⃀"
 CURRENCY_WORDS = (
     "AED|AFN|AOA|ARS|AUD|AWG|AZN|BAM|BBD|BDT|BHD|BIF|BMD|BND|BOB|BRL|BSD|BTN|BWP|BYN|BZD|CAD|"
     "CDF|CHF|CLP|CNY|COP|CRC|CVE|CZK|DJF|DKK|DOP|DZD|EGP|ERN|ETB|EUR|FJD|FKP|Fr|Ft|GBP|GHS|GIP|"

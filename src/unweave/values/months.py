@@ -66,7 +66,3 @@ def _in_any_language() -> dict[str, list[int]]:
             if number not in numbers.setdefault(name, []):
                 numbers[name].append(number)
     return numbers
-
-
-def is_calendar_word(word: str) -> bool:
-    return bool(month_numbers(word))

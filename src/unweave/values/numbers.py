@@ -4,10 +4,10 @@ import re
 import unicodedata
 from decimal import Decimal
 
+from unweave.values.cldr import CURRENCY_SIGNS as CURRENCY_SIGNS
+
 RAISED = "^"
 """A rule puts this before raised text, so that 19<sup>97</sup> is not read as 1997."""
-UNSPACED = "\u0e00"
-"""From Thai on, a script puts no space between a number's word and the next."""
 DIGIT = re.compile(r"\d")
 _SPACERS = " \xa0\u202f\u2009'’"
 DIGITS = rf"(?:\d{{1,3}}(?:[{_SPACERS}]\d{{3}}(?!\d)){{1,6}}(?:[.,]\d{{1,20}})?|\d{{1,30}}(?:[.,]\d{{1,20}}){{0,6}})"
@@ -16,6 +16,7 @@ END = r"(?![.,]?\d)"
 PROPER_FRACTION = r"(?:1/[2-8]|2/[35]|3/[458]|[57]/8|(?:[13579]|1[135])/16)(?![\d/])"
 """3/4 may also be a rating or a page, so it takes a whole number or a unit to make it a fraction."""
 _FRACTION = rf"(?:\d{{1,6}} ?)?[¼-¾⅐-⅞]|(?:\d{{1,6}} )?\d⁄[1-9]\d?|\d{{1,6}} {PROPER_FRACTION}"
+NUMERAL = re.compile(r"[\d¼-¾⅐-⅞]")
 UNSIGNED = rf"(?:{_FRACTION}|{DIGITS}|(?<![\w.])\.\d{{1,20}})"
 
 _WELL_GROUPED = {
@@ -27,6 +28,7 @@ _WELL_GROUPED = {
 }
 _PLAIN = {decimal: str.maketrans(decimal, ".", group + _SPACERS) for decimal, group in (".,", ",.")}
 _FRACTION_PARTS = re.compile(r"(?:(\d+) ?)??(?:([¼-¾⅐-⅞])|(\d\d?)[/⁄](\d+))")
+_ANY_FRACTION = re.compile(rf"[¼-¾⅐-⅞⁄]|\d {PROPER_FRACTION}")
 _MARKS = dict(zip("٫٬٪，．－＋％：／−", ".,%,.-+%:/-"))
 _OTHER_SCRIPT = re.compile(r"[^\D0-9]|[٪－＋％−]|(?<=\d)[٫٬，．：／](?=\d)")
 _DIRECTION_MARKS = dict.fromkeys(map(ord, "\u200e\u200f\u061c\u202a\u202b\u202c\u2066\u2067\u2068\u2069"))
@@ -40,6 +42,10 @@ def in_ascii(text: str) -> str:
 def undirected(text: str) -> str:
     """Without the invisible marks that right-to-left pages put around signs and numbers."""
     return text if text.isascii() else text.translate(_DIRECTION_MARKS)
+
+
+def has_fraction(text: str) -> bool:
+    return ("/" in text or not text.isascii()) and _ANY_FRACTION.search(text) is not None
 
 
 def read_digits(digits: str, decimal: str) -> Decimal | None:

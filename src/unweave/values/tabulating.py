@@ -18,6 +18,7 @@ _SCALES = {"tsd": 3, "mio": 6, "mn": 6, "bn": 9, "millions": 6, "billions": 9, "
 _SYMBOLS = {"Rs", "Fr", "RMB", "lei", "TL", "руб", "грн", "円", "元", "원"}
 _ALSO_WORDS = {"ALL", "AMD", "CUP", "GEL", "KGS", "MOP", "SOS", "TOP"}
 _MAY_BE_A_WORD = re.compile(r"[a-z]{2}|(?=.*[aeiouy])[a-z]{3,4}")
+_COMMONEST_SIGNS = "$€£¥"  # they come first, for patterns that people will read
 _CURRENCY_BLOCK = range(0x20A0, 0x20C1)
 _WIDTH = 90
 
@@ -65,7 +66,7 @@ def source() -> str:
 
     # Not today's Unicode, whose version differs from one Python to the next.
     older = (c for c in map(chr, range(0x10000)) if unicodedata.ucd_3_2_0.category(c) == "Sc" and c != "¤")
-    signs = "".join(sorted({*older, *map(chr, _CURRENCY_BLOCK)}))
+    signs = "".join(dict.fromkeys([*_COMMONEST_SIGNS, *older, *map(chr, _CURRENCY_BLOCK)]))
     symbols = {symbol for language in LANGUAGES for symbol in currency_symbols(language)}
     words = (currency_codes() - _ALSO_WORDS) | {symbol for symbol in symbols if len(symbol) > 1} | _SYMBOLS
     letters = {word.upper(): power for word, power in scale_words("en").items() if len(word) <= 2}

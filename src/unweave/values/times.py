@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from datetime import time, timedelta, timezone
 
 from unweave.values.cldr import DAY_PERIODS
-from unweave.values.numbers import UNSPACED, in_ascii, undirected
+from unweave.values.numbers import in_ascii, undirected
+from unweave.values.text import is_unspaced
 
 _HOURS = {
     **{word: hours for hours, words in DAY_PERIODS.items() for word in words.split("|")},
@@ -53,7 +54,7 @@ def _period_after(text: str, at: int) -> tuple[tuple[int, int] | None, int]:
     rest = text[start : start + _LONGEST_PERIOD + 2].lower()
     for length in range(len(rest) if rest[:1].isalpha() or rest[:1] == "’" else 0, 0, -1):
         word, more = rest[:length], rest[length:]
-        if word in _HOURS and (word[0] >= UNSPACED or not more[:1].isalpha()):
+        if word in _HOURS and (is_unspaced(word[0]) or not more[:1].isalpha()):
             # Swedish "em" is a preposition in Portuguese: such a word counts only if no other follows it.
             is_short = len(word) == 2 and word.isascii() and word not in ("am", "pm")
             if not (is_short and more.strip()[:1].isalpha()):
@@ -65,7 +66,7 @@ def _period_before(text: str, at: int) -> tuple[tuple[int, int] | None, int]:
     end = at - text[at - 1 : at].isspace()
     for start in range(max(0, end - _LONGEST_PERIOD), end - 1):
         word = text[start:end]
-        if word.lower() in _HOURS and (word[0] >= UNSPACED or not text[start - 1 : start].isalpha()):
+        if word.lower() in _HOURS and (is_unspaced(word[0]) or not text[start - 1 : start].isalpha()):
             # German "am 9:30" is no morning.
             is_short = len(word) == 2 and word.isascii() and word not in ("AM", "PM")
             if not is_short:

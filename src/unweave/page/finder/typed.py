@@ -3,28 +3,33 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator
-from itertools import pairwise, product
+from functools import cache
+from itertools import product
 
 from msgspec.structs import replace
 
 from unweave.page.captions.wording import own_caption
+from unweave.page.dom import Element, Scope, next_element, previous_element
 from unweave.page.finder.exact import Finder
 from unweave.page.mention import Mention, whole_text
 from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.text import lines_of
-from unweave.values.amounts import find_amounts, number_readings, only_amount
+from unweave.values.amounts import find_amounts, number_readings, only_amount, with_cents
 from unweave.values.compare import amounts_in, means, means_in_unit
 from unweave.values.conversion import NUMERIC, Conversion
 from unweave.values.dates import date_readings, find_dates
 from unweave.values.measures import find_measures
-from unweave.values.recognizers import IN_A_WORD, find, kind_of
+from unweave.values.numbers import NUMERAL, has_fraction, in_ascii
+from unweave.values.recognizers import IN_A_WORD, LONGEST_TYPED, find, kind_of
 from unweave.values.text import Span, has_digits, tidy
 from unweave.values.times import find_times
 from unweave.values.wanted import Wanted, number_key
 
 _LONGEST_ATTRIBUTE = 300
 _WORDS_AROUND = 3  # with more, the text is a sentence that mentions the value
+_MINUS = "-−–"
+_NO_DIGIT = re.compile(r"\D+")
 _CENTS = re.compile(r"\d\d(?!\d)")
 _NEAR = 12  # characters between a date and its time
 
@@ -34,18 +39,15 @@ Index = dict[Hashable, dict[str, None]]
 def mentions_meaning(page: Page, wanted: Wanted, declared: Conversion | None = None) -> list[Mention]:
     finder = page.view(Finder)
     if declared and declared.unit:
-        parts = [part for part in page.view(_measures) if means_in_unit(part, wanted, declared)]
-        found = dict.fromkeys(mention for part in parts for mention in finder.find(part))
-        whole = ((with_its_words(page, mention), mention) for mention in _widest(page, found))
-        return [wider if means_in_unit(wider.text, wanted, declared) else mention for wider, mention in whole]
-    parts = list(page.view(_numbers if wanted.is_number else _moments).get(wanted.key, ()))
-    if wanted.is_number:
-        parts += page.view(_with_implied_points).get(wanted.key, ())
+        measures = [part for part in page.view(_measures) if means_in_unit(part, wanted, declared)]
+        found = dict.fromkeys(mention for part in measures for mention in finder.find(part))
+        return [_with_words(page, m, lambda text: means_in_unit(text, wanted, declared)) for m in _widest(page, found)]
+    parts = page.view(_Numbers).spelling(wanted) if wanted.is_number else page.view(_moments).get(wanted.key, {})
     found = dict.fromkeys(mention for part in parts if means(part, wanted) for mention in finder.find(part))
     found = dict.fromkeys(mention for mention in found if means(mention.text, wanted))
     # A date's time is no part of it, unless the two make up a whole text and so spare a cut.
     kept = _widest(page, (m for m in found if wanted.type != "date" or m.span is None or not find(m.text, "time")))
-    return [wider if means((wider := with_its_words(page, m)).text, wanted) else m for m in kept]
+    return [_with_words(page, mention, lambda text: means(text, wanted)) for mention in kept]
 
 
 def mentions_converting_to(page: Page, identifier: str, conversion: Conversion) -> list[Mention]:
@@ -60,36 +62,57 @@ def whole_values(page: Page, mentions: list[Mention], type: str) -> list[Mention
     grown = {mention: _whole_value(page, mention, type) for mention in mentions}
     # The 5 of "5K" or "-5" is meant only if no 5 stands by itself.
     same = [wider for one, wider in grown.items() if number_readings(one.text) == number_readings(wider.text)]
-    return [with_its_words(page, mention) for mention in dict.fromkeys(same or grown.values())]
+    return [_with_words(page, mention) for mention in dict.fromkeys(same or grown.values())]
 
 
 def _whole_value(page: Page, mention: Mention, type: str) -> Mention:
     if mention.span is None or mention.in_source:
         return mention
-    text, (start, end) = whole_text(page, mention), mention.span
+    text, (start, end) = _text_around(page, mention), mention.span
+    first = max(0, start - LONGEST_TYPED)
+    near = text[first : end + LONGEST_TYPED]
     if type in NUMERIC:
-        spans = [amount.span for amount in find_amounts(text)] + [span for span, _ in find_measures(text)]
+        spans = [amount.span for amount in find_amounts(near)] + [span for span, _ in find_measures(near)]
     else:
-        spans = [(one.start, one.end) for one in find(text, "time" if type == "time" else "date")]
-    around = (span for span in spans if span[0] <= start and end <= span[1])
+        spans = [(one.start, one.end) for one in find(near, "time" if type == "time" else "date")]
+    around = ((first + left, first + right) for left, right in spans if left <= start - first and end - first <= right)
     return _at(mention, text, max(around, key=lambda span: span[1] - span[0], default=mention.span))
 
 
-def with_its_words(page: Page, mention: Mention) -> Mention:
-    """All of a short text that holds no other number, but for its caption. The conversion then reads it, and no cut.
+def _with_words(page: Page, mention: Mention, holds: Callable[[str], bool] = bool) -> Mention:
+    """All of a short text that has no other number, but for its caption. The conversion then reads it, and no cut.
 
-    A cut learned from "418 views" would take 12 from "12K views".
+    A cut learned from "418 views" may lose a part of "1 204 views".
     """
     if mention.span is None or not mention.in_text:
         return mention
-    text, (start, end) = whole_text(page, mention), mention.span
+    text, (start, end) = _text_around(page, mention), mention.span
+    if len(text) > LONGEST_TYPED:
+        return mention
     caption = len(own_caption(text[:start]))
     rest = f"{text[caption:start]} {text[end:]}"
     if has_digits(rest) or "\n" in text or len(rest.split()) > _WORDS_AROUND or IN_A_WORD.match(text, start):
         return mention
-    if start and text[start - 1] in "-−–":  # the example left the sign out on purpose
+    if text[:start].rstrip().endswith(tuple(_MINUS)):  # the example left the sign out on purpose
         return mention
-    return _at(mention, text, (len(text) - len(text[caption:].lstrip()), len(text)))
+    wider = _at(mention, text, (len(text) - len(text[caption:].lstrip()), len(text)))
+    return wider if holds(wider.text) and (caption or not _has_look_alike(page, mention.node)) else mention
+
+
+def _has_look_alike(page: Page, node: Scope | None) -> bool:
+    """Only a cut tells "418 pages" from the "3 reviews" beside it. A table's cells have their columns for that."""
+    if not isinstance(node, Element) or node.tag == "td":
+        return False
+    beside = (other for other in (previous_element(node), next_element(node)) if other is not None)
+    alike = (other for other in beside if (other.tag, other.attr("class")) == (node.tag, node.attr("class")))
+    return any(has_digits(page.view(Outline).key(other)) for other in alike)
+
+
+def _text_around(page: Page, mention: Mention) -> str:
+    """A long text may hold many mentions, and the outline reads it once."""
+    if mention.node is not None and mention.in_text:
+        return page.view(Outline).lines(mention.node)[0]
+    return whole_text(page, mention)
 
 
 def _at(mention: Mention, text: str, span: Span) -> Mention:
@@ -131,49 +154,64 @@ def _texts(page: Page) -> list[str]:
     shown = [*lines_of(page.root).split("\n"), *(tidy(text.data) for text in finder.outline.texts)]
     stored = (mention.text for mention in (*finder.attributes.mentions, *finder.json.mentions))
     texts = dict.fromkeys([*shown, *(text for text in stored if len(text) <= _LONGEST_ATTRIBUTE)])
-    return [text for text in texts if any(map(str.isdecimal, text))]
+    return [text for text in texts if NUMERAL.search(text)]
 
 
-def _index(page: Page, parts_in: Callable[[str], Iterator[tuple[Hashable, str]]]) -> Index:
-    index: Index = defaultdict(dict)
-    for text in page.view(_texts):
-        for key, part in parts_in(text):
-            index[key][part] = None
-    return index
+class _Numbers:
+    """A page has thousands of numbers, so only the texts that have the wanted one's digits are read."""
 
+    def __init__(self, page: Page) -> None:
+        self._digits = {text: _NO_DIGIT.sub("", in_ascii(text)) for text in page.view(_texts)}
+        self._amounts_in = cache(_amounts_in)
+        # These do not show their value's digits: 1 hr 30 mins is 90, 1½ is 1.5, and $12⁹⁹ is 12.99.
+        fractions = (part for text in self._digits if has_fraction(text) for _, part in _amounts_in(text))
+        with_cents_apart = (text for text in self._digits if with_cents(text) != text)
+        self._others = _with_implied_points(page)
+        for key, part in _keyed([*page.view(_measures), *fractions, *with_cents_apart]):
+            self._others[key][part] = None
 
-def _numbers(page: Page) -> Index:
-    return _index(page, _numbers_in)
+    def spelling(self, wanted: Wanted) -> dict[str, None]:
+        """The parts of the page's texts that may mean a number."""
+        digits = _NO_DIGIT.sub("", str(wanted.key).partition("e")[0]).strip("0")
+        texts = (text for text, own in self._digits.items() if digits in own)
+        parts = dict.fromkeys(part for text in texts for key, part in self._amounts_in(text) if key == wanted.key)
+        return parts | self._others.get(wanted.key, {})
 
 
 def _with_implied_points(page: Page) -> Index:
     """Prices whose cents are in an element of their own, as in 19<sup>97</sup>, spelt with their decimal mark."""
     index: Index = defaultdict(dict)
     texts = [tidy(text.data) for text in page.view(Outline).texts]
-    for whole, cents in pairwise(texts):
+    for whole, cents, rest in zip(texts, texts[1:], [*texts[2:], ""]):
         if whole[-1:].isdecimal() and _CENTS.match(cents):
-            for part in (f"{whole}.{cents}", f"{whole},{cents}"):
+            for part in (f"{whole}{mark}{cents}{end}" for mark in ".," for end in ("", f" {rest}")):
                 for amount in number_readings(part):
                     index[number_key(amount)][part] = None
     return index
 
 
 def _moments(page: Page) -> Index:
-    return _index(page, _moments_in)
+    index: Index = defaultdict(dict)
+    for key, part in (entry for text in page.view(_texts) for entry in _moments_in(text)):
+        index[key][part] = None
+    return index
 
 
 def _measures(page: Page) -> list[str]:
     return list(dict.fromkeys(found.text for text in page.view(_texts) for found in find(text, "measure")))
 
 
-def _numbers_in(text: str) -> Iterator[tuple[Hashable, str]]:
-    """The parts of a text that are numbers, bare and with their currency or unit, under their keys."""
-    parts = [text[slice(*one.span)] for one in find_amounts(text) if not IN_A_WORD.match(text, one.span[0])]
-    parts += [found.text for kind in ("number", "measure") for found in find(text, kind)]
-    parts += [part[1:].lstrip() for part in parts if part[0] in "-−–"]
-    for part in dict.fromkeys([*parts, *(f"({part})" for part in parts if f"({part})" in text)]):
-        for amount in amounts_in(part):
-            yield number_key(amount), part
+def _amounts_in(text: str) -> list[tuple[Hashable, str]]:
+    """The parts of a text that are numbers, bare and with their sign and currency, under their keys."""
+    spans = (amount.span for amount in find_amounts(text) if len(amount.signs) == 1)
+    parts = [text[start:end] for start, end in spans if not IN_A_WORD.match(text, start)]
+    parts += [found.text for found in find(text, "number")]
+    return _keyed([*parts, *(f"({part})" for part in parts if f"({part})" in text)])
+
+
+def _keyed(parts: list[str]) -> list[tuple[Hashable, str]]:
+    unsigned = [part[1:].lstrip() for part in parts if part[0] in _MINUS]
+    return [(number_key(amount), part) for part in dict.fromkeys(parts + unsigned) for amount in amounts_in(part)]
 
 
 def _moments_in(text: str) -> Iterator[tuple[Hashable, str]]:
