@@ -13,9 +13,9 @@ from unweave.page.page import Page
 from unweave.page.passages import Passage, Passages
 from unweave.page.regions import main_heading
 from unweave.page.text import text_of
+from unweave.values.cldr import CURRENCY_SIGNS
 from unweave.values.compare import key_of, word_keys
 from unweave.values.months import is_calendar_word
-from unweave.values.numbers import CURRENCY_SIGNS
 from unweave.values.text import Span, fold, has_digits, is_unspaced
 from unweave.values.words import FIELD_NAMES, FUNCTION_WORDS, RUNS
 

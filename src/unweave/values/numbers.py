@@ -4,8 +4,6 @@ import re
 import unicodedata
 from decimal import Decimal
 
-from unweave.values.cldr import CURRENCY_SIGNS as CURRENCY_SIGNS
-
 RAISED = "^"
 """A rule puts this before raised text, so that 19<sup>97</sup> is not read as 1997."""
 DIGIT = re.compile(r"\d")

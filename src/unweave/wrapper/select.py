@@ -9,6 +9,7 @@ from unweave.page.outline import document_order
 from unweave.page.page import Page
 from unweave.page.set_aside import shown_first
 from unweave.page.text import is_hidden, lines_of, preformatted_lines_of
+from unweave.values.numbers import RAISED
 from unweave.wrapper.cut import Cut, quoted
 from unweave.wrapper.field import Field, Match, Rule, Stored
 from unweave.wrapper.steps import Column, Find, Steps, caption_parts, describe_steps, locate
@@ -102,7 +103,7 @@ class Select(Reader, frozen=True, tag_field="kind", tag="select"):
         words = f"the {self.attribute or 'text'} of {describe_steps(self.find)}"
         if self.skip:
             words += f", without `{self.skip}`"
-        words += "".join(f", with {quoted(text)} before `{css}`" for css, text in self.joints)
+        words += "".join(f", with {quoted(text)} before `{css}`" for css, text in self.joints if text != RAISED)
         return words + self.describe_reading() + (", hidden or not" if self.hidden else "")
 
 

@@ -30,22 +30,22 @@ def learn_field(field: Field, lessons: Sequence[Lesson], pages: Sequence[Page]) 
     if not choice.rules:
         raise NoRule(f"The selector method finds no rule for {field.name}. Check its examples")
     doubts: dict[FieldPath, str] = {}
-    backups = _review(choice, (field.name,), doubts)
-    return Learned((*choice.rules, *backups), _rivals(choice), doubts, fragile=choice.cost > _FRAGILE)
+    return Learned(_reviewed(choice, (field.name,), doubts), _rivals(choice), doubts, fragile=choice.cost > _FRAGILE)
 
 
-def _review(choice: Choice, path: FieldPath, doubts: dict[FieldPath, str]) -> list[Rule]:
-    """Adds what is in doubt about a field or its columns. Gives the rules that may stand in for a field's own."""
+def _reviewed(choice: Choice, path: FieldPath, doubts: dict[FieldPath, str]) -> tuple[Rule, ...]:
+    """The rules after a second opinion. What stays in doubt about the field or its columns is added to `doubts`."""
     for name, column in choice.columns.items():
-        _review(column, (*path, name), doubts)
+        _reviewed(column, (*path, name), doubts)
     if not choice.searched or not choice.rules:
-        return []
+        return choice.rules
     witnesses, is_column = Witnesses(choice, *choice.searched), len(path) > 1
-    backups = [] if is_column else witnesses.backups()
-    pages = {sample.page for sample in witnesses.filled} | {page for page, _ in witnesses.others[:1]}
-    if doubt := witnesses.disagreement() or ("" if backups else weakness(choice, len(pages) - 1, is_column)):
+    rules = choice.rules if is_column else witnesses.rules()
+    pages = {sample.page for sample in witnesses.filled} | {page for page, _ in witnesses.others[-1:]}
+    weak = weakness(choice, len(pages) - 1, is_column) if rules == choice.rules else ""
+    if doubt := witnesses.disagreement() or witnesses.coincidence() or weak:
         doubts[path] = doubt
-    return backups
+    return rules
 
 
 def _learn_values(

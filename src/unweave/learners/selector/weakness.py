@@ -4,17 +4,22 @@ import re
 
 from unweave.learners.search import costs
 from unweave.learners.search.values import Choice
+from unweave.page.captions.wording import is_caption
+from unweave.values.text import has_letters
 from unweave.wrapper.select import Select, Union, quoted_texts
 
+_FEW_ITEMS = 2
 _POSITION = re.compile(r":(?:nth|last|first)-| \+ ")
 
 
 def weakness(choice: Choice, further_pages: int, is_column: bool) -> str:
-    """Empty for a rule that is cheap for the evidence: each further page that it held on makes up for a little."""
-    if choice.cost <= costs.DOUBTFUL + costs.NAME * is_column + costs.CUT * further_pages:
+    """Empty for a rule that is cheap for the evidence: each further page that it held on makes up for some."""
+    rule, extras = choice.rules[0], choice.rivals[0].extras if choice.rivals else None
+    if extras and 0 < extras.listed + extras.alike <= _FEW_ITEMS and not (further_pages or is_column):
+        return "so short a list shows little of how its items are set apart. Label a page with a longer one"
+    if choice.cost <= costs.DOUBTFUL * (1 + further_pages) + costs.NAME * is_column:
         return ""
     where = "row" if is_column else "page"
-    rule, extras = choice.rules[0], choice.rivals[0].extras if choice.rivals else None
     if extras and extras.alike + extras.unlike >= 1:
         return (
             "it gives more items than the examples list. If those are not wanted, mark the list as complete; "
@@ -22,7 +27,7 @@ def weakness(choice: Choice, further_pages: int, is_column: bool) -> str:
         )
     if len(choice.rules) > 1 or isinstance(rule, Union):
         return f"no one rule gives all its examples, so other {where}s may need yet another. Label one more {where}"
-    if words := [text.strip() for text in quoted_texts(rule) if any(map(str.isalpha, text))]:
+    if words := [text.strip() for text in quoted_texts(rule) if has_letters(text) and not is_caption(text)]:
         return f'it goes by the words "{words[0]}", which may not stay. Label a {where} that words this differently'
     if getattr(rule, "cut", None):
         return f"it is cut out of a longer text. Label a {where} where that text has other parts"

@@ -9,10 +9,12 @@ from unweave.learners.search import costs
 from unweave.learners.search.samples import Sample
 from unweave.learners.search.search import Trial
 from unweave.learners.search.values import Choice, ValueSearch
-from unweave.page.embedded import GENERAL_THINGS
+from unweave.page.dom import first_node, holds
+from unweave.page.embedded import GENERAL_THINGS, LINKED
+from unweave.page.mention import Mention
 from unweave.page.outline import folded_title
 from unweave.values.compare import SAME, closeness
-from unweave.values.recognizers import LONGEST_TYPED, TEXT, kind_of
+from unweave.values.recognizers import AMOUNTS, LONGEST_TYPED, TEXT, kind_of
 from unweave.values.shape import shape_of
 from unweave.values.text import fold, shorten
 from unweave.wrapper.field import Rule, first_matches
@@ -53,7 +55,26 @@ class Witnesses:
             Witness(t, self._values((t.rule,))) for t in found if self.search.loss.verdict(t.rule, seed).found != read
         ]
 
-    def backups(self) -> list[Rule]:
+    def rules(self) -> tuple[Rule, ...]:
+        """The field's rules, with the first one changed if it is outvoted, and with backups."""
+        if better := next(filter(self._outvotes, self.elsewhere if self.kind in AMOUNTS and self.others else ()), None):
+            self.choice = Choice((better.trial.rule,), better.trial.cost, rivals=[better.trial])
+            self.own = better.values
+            self.elsewhere.remove(better)
+        return (*self.choice.rules, *self._backups())
+
+    def _outvotes(self, witness: Witness) -> bool:
+        """Where it gives another amount than the field's rule, a second place agrees with it, and none with the rule."""
+
+        def support(values: list[str], at: int) -> int:
+            return sum(self._same(values, other.values[at]) for other in self.elsewhere)
+
+        pages = self._differences(witness)
+        return bool(pages) and all(
+            support(witness.values[at], at) > 1 and not support(self.own[at], at) for at in pages
+        )
+
+    def _backups(self) -> list[Rule]:
         """Rules for the pages that lack the first one's place, as when an offer is shown in another box."""
         empty = {at for at, values in enumerate(self.own) if not values}
         unseen = not self.field.many and len(self.filled) + len(self.own) < _SURE_PAGES
@@ -76,10 +97,12 @@ class Witnesses:
         """Where a rule that is about as likely gives another value."""
         if not self.others:
             return ""
-        rivals = (Witness(trial, self._values((trial.rule,))) for trial in self.choice.rivals[1 : 1 + _RIVALS])
-        near = (one for one in self.elsewhere if one.trial.total < self.choice.cost + costs.CUT)
-        for witness in chain(rivals, near):
-            for at in self._differences(witness):
+        likely = self.choice.cost + costs.NAME
+        trials = (trial for trial in self.choice.rivals[1 : 1 + _RIVALS] if trial.cost < likely)
+        rivals = (Witness(trial, self._values((trial.rule,))) for trial in trials)
+        for witness in chain(rivals, (one for one in self.elsewhere if one.trial.cost < likely)):
+            # One that gives the example's value everywhere reads the template.
+            for at in (at for at in self._differences(witness) if witness.values[at] != [self.example]):
                 own, its = (_quoted(one, other) for one, other in permutations((self.own[at], witness.values[at])))
                 settle = "the row that has it" if self.filled[0].row else "that page"
                 return (
@@ -88,17 +111,31 @@ class Witnesses:
                 )
         return ""
 
+    def coincidence(self) -> str:
+        """On one page, a number may equal another by chance, as a price does its list price."""
+        if self.others or len(self.filled) > 1 or self.kind not in AMOUNTS or not self.choice.rivals:
+            return ""
+        own, trials = self.choice.rivals[0].mention, [witness.trial for witness in self.elsewhere]
+        if any(map(_is_declared, (own, *(trial.mention for trial in trials)))):
+            return ""
+        for other in trials:
+            if other.cost < self.choice.cost + costs.CUT and other.mention.in_text and not _nests(own, other.mention):
+                return (
+                    f"the same amount is also {other.rule.describe()}. "
+                    "Label a page where the two differ, or that has only one of them"
+                )
+        return ""
+
     def _values(self, rules: tuple[Rule, ...]) -> list[list[str]]:
         found = (first_matches(rules, page, scope, self.field) for page, scope in self.others)
         return [[match.mention.text for match in matches] for matches in found]
 
-    def _differences(self, witness: Witness) -> list[int]:
-        def same(one: list[str], other: list[str]) -> bool:
-            return len(one) == len(other) and all(
-                a == b or closeness(a, b, self.kind) >= SAME for a, b in zip(one, other)
-            )
+    def _same(self, one: list[str], other: list[str]) -> bool:
+        return len(one) == len(other) and all(a == b or closeness(a, b, self.kind) >= SAME for a, b in zip(one, other))
 
-        return [at for at, (own, its) in enumerate(zip(self.own, witness.values)) if own and its and not same(own, its)]
+    def _differences(self, witness: Witness) -> list[int]:
+        pairs = enumerate(zip(self.own, witness.values))
+        return [at for at, (own, its) in pairs if own and its and not self._same(own, its)]
 
     def _may_stand_in(self, trial: Trial) -> bool:
         """It is about the page's subject, and named for the field or gives a code, which nothing has by chance."""
@@ -123,3 +160,17 @@ def _quoted(values: list[str], others: list[str]) -> str:
     if len(values) != len(others):
         return f"{len(values)} items" if len(values) > 1 else "1 item"
     return f'"{shorten(next(one for one, other in zip(values, others) if one != other), _QUOTED)}"'
+
+
+def _is_declared(mention: Mention) -> bool:
+    if mention.element is None:
+        return str(mention.path[0]).startswith(LINKED)
+    return mention.element.closest("meta,[itemprop]:not([itemscope])") is not None
+
+
+def _nests(one: Mention, other: Mention) -> bool:
+    return (
+        one.node is not None
+        and other.node is not None
+        and (holds(one.node, first_node(other.node)) or holds(other.node, first_node(one.node)))
+    )

@@ -84,7 +84,7 @@ def _other_values(left: str, value: str, right: str) -> Iterator[Change]:
         if not left[-1:].strip("\n ("):
             yield Change(costs.STEP, left, f"-{value}", right)
         if not right[:1].isalpha():
-            yield Change(costs.STEP, left, f"{value}K", right)
+            yield from (Change(costs.STEP, left, value + more, right) for more in ("K", " 204", " million"))
     elif has_digits(value):
         yield Change(costs.CUT, left, _DIGITS.sub(lambda run: _longer_figure(run[0]), value), right)
     if value[-1].isalpha():

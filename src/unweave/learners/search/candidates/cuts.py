@@ -19,7 +19,7 @@ from unweave.learners.search.candidates.edges import (
 )
 from unweave.learners.search.candidates.names import Namer
 from unweave.page.captions.wording import LONGEST_CAPTION, is_caption
-from unweave.values.numbers import CURRENCY_SIGNS
+from unweave.values.cldr import CURRENCY_SIGNS
 from unweave.values.text import Span, has_letters
 from unweave.wrapper.cut import Cut
 
@@ -30,7 +30,11 @@ _MOST_CUTS = 10
 _LONG_TEXT = 3000
 _NEAR = 200
 _SEPARATOR = re.compile(r"[^\w\n]+")
-_NUMBER = re.compile(rf"([-−+]?)([{CURRENCY_SIGNS}] ?)?\d+(?:[.,]\d+)*[kKMB]?( ?[%{CURRENCY_SIGNS}])?")
+_SCALE = r"(?:[kKMB]\b| [mb]illion)?"
+_NUMBER = re.compile(
+    rf"[-−+]?(?P<before>[{CURRENCY_SIGNS}] ?)?\d+(?:[.,]\d+| \d{{3}}\b)*{_SCALE}(?P<after> ?[%{CURRENCY_SIGNS}])?"
+)
+_USUAL_CURRENCIES = "$€£¥"
 _CODE = re.compile(r"[\d()+./: -]{5,20}")
 _MARKS = re.compile(r"(?:[^\w\s]|_){2}")
 _YEAR = r"(?:19|20)\d\d"
@@ -174,23 +178,24 @@ class _Cutter:
 def _shapes(value: str, known: list[str]) -> list[Edge]:
     """Patterns for a value of digits and signs. One that few other texts fit costs less than nothing."""
     if number := _NUMBER.fullmatch(value):
-        digit, sign = (
-            digit_class(value),
-            rf"[{CURRENCY_SIGNS[:4] + (number[2] or number[3] or '').strip(CURRENCY_SIGNS[:4] + ' %')}]",
-        )
-        unit = "" if not number[3] else r"\s?%" if "%" in number[3] else rf"\s?{sign}"
-        amount = (rf"{sign}\s?" if number[2] else "") + rf"{digit}+(?:[.,]{digit}+)*(?:[kKMB]\b)?{unit}"
-        found = [(0.0, f"[-−{number[1].strip('-−')}]?{amount}"), (costs.TIE, amount)]
-        if re.fullmatch(_YEAR, value):
-            found.append((-costs.TAG, rf"\b{_YEAR}\b"))
-        elif (
-            value.isdecimal()
-            and len(value) > 4
-            and len(set(known)) > 1
-            and {len(each) for each in known} == {len(value)}
-        ):
-            found.append((-costs.TAG, rf"\b{digit}{{{len(value)}}}\b"))
-        return found
+        return _number_shapes(value, number, known)
     if _CODE.fullmatch(value) and any(map(str.isdecimal, value)):
         return [(-costs.STEP, re.sub(r"\d+", lambda digits: f"{digit_class(digits[0])}+", escaped(value)))]
     return []
+
+
+def _number_shapes(value: str, number: re.Match[str], known: list[str]) -> list[Edge]:
+    """The first takes a number whole, and the second serves where that would take its neighbour along."""
+    digit, marks = digit_class(value), (number["before"] or "") + (number["after"] or "")
+    mark = "%" if "%" in marks else f"[{''.join(dict.fromkeys(_USUAL_CURRENCIES + marks.replace(' ', '')))}]"
+    before, after = (f"{mark} ?" if number["before"] else ""), (f" ?{mark}" if number["after"] else "")
+    sign = "[-−+]?" if value[0] == "+" else "[-−]?"
+    found = [
+        (0.0, rf"{sign}{before}{digit}+(?:[.,]{digit}+| {digit}{{3}}\b)*{_SCALE}{after}"),
+        (costs.TIE, rf"{before}{digit}+(?:[.,]{digit}+)*{after}"),
+    ]
+    if re.fullmatch(_YEAR, value):
+        found.append((-costs.TAG, rf"\b{_YEAR}\b"))
+    elif value.isdecimal() and len(value) > 4 and len(set(known)) > 1 and set(map(len, known)) == {len(value)}:
+        found.append((-costs.TAG, rf"\b{digit}{{{len(value)}}}\b"))
+    return found

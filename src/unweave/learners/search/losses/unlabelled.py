@@ -23,6 +23,7 @@ from unweave.wrapper.select import Select
 
 _MOST_WEIGHED = 90
 _WEIGHED_A_MENTION = 18
+_MOSTLY = 0.75
 _MOST_COUNTED = 4  # pages; more make a sign no surer
 
 
@@ -63,7 +64,7 @@ class _Elsewhere:
         found = [(page, rule.matches(page, scope, self.field)) for page, scope in self.others]
         values = [(page, [match.mention.text for match in spread(matches, 5)]) for page, matches in found if matches]
         empty, counted = 1 - len(values) / len(found), min(len(found), _MOST_COUNTED)
-        cost = costs.EMPTY_ELSEWHERE * (empty > 0.5) + costs.DETOUR * empty * (self.weight > 0.4)
+        cost = costs.EMPTY_ELSEWHERE * (empty > _MOSTLY) + costs.DETOUR * empty * (self.weight > 0.4)
         unlike = sum(sum(map(self._is_unlike, texts)) / len(texts) for _, texts in values)
         cost += costs.UNLIKE_ELSEWHERE * unlike / len(found)
         # The first of a menu or an index may be the page's name by chance.
