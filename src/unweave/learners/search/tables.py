@@ -13,12 +13,14 @@ from unweave.learners.search.candidates.rows import joined_with, row_rules
 from unweave.learners.search.extras import Extras, extras_of
 from unweave.learners.search.losses.pairing import LabelledTable
 from unweave.learners.search.losses.rows import RowLoss
+from unweave.learners.search.narrowing import FoundItems, without, without_passed_over
 from unweave.learners.search.samples import Sample, Start, sample_of
 from unweave.learners.search.search import Candidate, Search, Trial
 from unweave.learners.search.values import Choice
 from unweave.page.dom import Element
 from unweave.page.mention import RuleScope
 from unweave.page.outline import Outline
+from unweave.page.rows.likeness import menu_rows
 from unweave.page.rows.repeats import in_row
 from unweave.sampling import spread
 from unweave.values.shape import shape_distance
@@ -117,7 +119,10 @@ class _Parted:
         if not self.table.rows:
             return Extras(unlike=0 if sample.optional else len(others))
         models = spread([row for row in rows if row.mention in self.listed], 6)
-        plausible = [] if sample.complete else [row.mention for row in others if not _is_stray(row, models)]
+        menus = menu_rows([row.mention for row in rows], self.listed)
+        plausible = [
+            row.mention for row in others if not (sample.complete or row.mention in menus or _is_stray(row, models))
+        ]
         extras = extras_of(sample.page, list(self.listed), plausible, rows=True)
         extras.unlike += len(others) - len(plausible)
         return extras
@@ -144,11 +149,24 @@ def _with_columns(
     for column in field.columns:
         samples = [sample for part in parts for sample in part.samples((*path, column.name))]
         choices[column.name] = learn_column(column, (*path, column.name), samples, unlabelled)
-    rule, extras = _with_needs(Rows(source, {name: choice.rules for name, choice in choices.items()}), parts)
+    rule = Rows(source, {name: choice.rules for name, choice in choices.items()})
+    rule, extras = _with_needs(rule if tables[0].marked else _narrowed(rule, parts), parts)
     cost = _COLUMNS_SHARE * sum(choice.cost for choice in choices.values()) / len(choices)
     cost += costs.EMPTY_ELSEWHERE * max(0.0, 1 - 2 * sum(map(bool, elsewhere)) / len(elsewhere)) if elsewhere else 0
     lost = sum(len(part.table.rows) - len(part.labelled) for part in parts) * len(choices)
     return Choice((rule,), cost, lost + sum(choice.errors for choice in choices.values()), columns=choices), extras
+
+
+def _narrowed(rule: Rows, parts: list[_Parted]) -> Rows:
+    """Without the menus and the rows that the examples pass over, if a mark tells them apart."""
+    found = [
+        [row.mention for row in rule.matches(part.sample.page, part.sample.scope, part.table.field)] for part in parts
+    ]
+    listings = [FoundItems(rows, set(part.listed)) for part, rows in zip(parts, found)]
+    menus = [row for listing in listings for row in menu_rows(listing.found, listing.listed)]
+    rest = [row for rows in found for row in rows if row not in menus]
+    each = without_passed_over(rule.each, listings) or without(rule.each, rest, menus, any_mark=True, on_unwanted=True)
+    return Rows(each or rule.each, rule.cells)
 
 
 def _with_needs(rule: Rows, parts: list[_Parted]) -> tuple[Rows, Extras]:

@@ -12,6 +12,7 @@ from unweave.learners.search import costs
 from unweave.learners.search.candidates.places import place_cost, rival_costs
 from unweave.learners.search.candidates.values import Proposer, least_rule_cost
 from unweave.learners.search.losses.values import ValueLoss
+from unweave.learners.search.narrowing import FoundItems, without_passed_over
 from unweave.learners.search.samples import Sample, WantedValue
 from unweave.learners.search.search import Candidate, Search, Trial
 from unweave.page.mention import Mention
@@ -61,8 +62,22 @@ class ValueSearch:
             if not (fresh := [sample for sample in failed if sample not in chosen]):
                 break
             chosen += spread(fresh, 4)
+        if self.field.many and len(choice.rules) == 1 and self.loss.is_trusted:
+            choice = self._narrowed(choice, chosen)
         choice.searched = (self, samples)
         return choice
+
+    def _narrowed(self, choice: Choice, samples: list[Sample]) -> Choice:
+        listings = []
+        for sample in (sample for sample in samples if sample.wanted):
+            keys = {key for fact in sample.wanted for key in fact.keys}
+            found = self.loss.of_rules(choice.rules, sample).found
+            listings.append(FoundItems(found, {mention for mention in found if fold(mention.text) in keys}))
+        rule = without_passed_over(choice.rules[0], listings) if choice.rivals else None
+        trial = rule and Search(self.loss, samples).attempt(Candidate(0.0, rule, choice.rivals[0].mention))
+        if not trial or trial.errors > choice.rivals[0].errors:
+            return choice
+        return Choice((trial.rule,), choice.cost - choice.rivals[0].extras.cost(0), choice.errors, [trial])
 
     def ranked(self, samples: Sequence[Sample]) -> list[Trial]:
         search = Search(self.loss, samples)

@@ -64,7 +64,7 @@ class Witnesses:
         return (*self.choice.rules, *self._backups())
 
     def _outvotes(self, witness: Witness) -> bool:
-        """Where it gives another amount than the field's rule, a second place agrees with it, and none with the rule."""
+        """Wherever it gives another amount, a second place agrees with it, and none with the field's rule."""
 
         def support(values: list[str], at: int) -> int:
             return sum(self._same(values, other.values[at]) for other in self.elsewhere)

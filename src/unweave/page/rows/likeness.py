@@ -1,8 +1,11 @@
 """Whether two rows, or two items of a list, are of the same kind."""
 
+import re
+from collections.abc import Container, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import islice, takewhile
 
+from unweave.page.captions.wording import is_caption
 from unweave.page.dom import (
     Element,
     Run,
@@ -18,11 +21,15 @@ from unweave.page.mention import Mention
 from unweave.page.names import is_generated, is_layout
 from unweave.page.outline import Outline
 from unweave.page.page import Page
+from unweave.page.regions import in_margin, is_named_as_margin
 from unweave.page.rows.layout import overlap
+from unweave.page.text import text_of
 from unweave.sampling import spread
+from unweave.values.recognizers import LONGEST_TYPED, kind_of
 from unweave.values.shape import shape_distance
 
 _JUDGED = 80
+_TOTAL = re.compile(r"total|sum|foot|average", re.IGNORECASE)
 
 
 class Likeness:
@@ -46,7 +53,7 @@ class Likeness:
             alike = sum(_json_route(other) in routes for other in judged)
         elif rows:
             verdicts = self._verdicts.setdefault(tuple(models), {})
-            inner = [other.node for other in judged if not _is_edge(other.node, nodes)]
+            inner = [other.node for other in judged if not self._is_edge(other.node, nodes)]
             for row in inner:
                 if row not in verdicts:
                     verdicts[row] = any(self._rows_alike(model.node, row) for model in models)
@@ -55,6 +62,15 @@ class Likeness:
             box = self._list_box([holder for mention in spread(listed, 20) if (holder := self._holder(mention))])
             alike = sum(any(self._items_alike(model, other, box) for model in models) for other in judged)
         return alike / len(judged)
+
+    def are_unlike_facts(self, listed: list[Mention], others: list[Mention]) -> bool:
+        """Whether the others are further facts of a sheet: each under its own caption, and of various kinds."""
+        captions = set(map(_caption_cell, listed))
+        if not others or None in captions:
+            return False
+        kinds = {kind_of(mention.text[:LONGEST_TYPED]) for mention in spread(listed, _JUDGED)}
+        facts = [other for other in spread(others, _JUDGED) if _caption_cell(other) not in (None, *captions)]
+        return any(facts) and 3 * sum(kind_of(fact.text[:LONGEST_TYPED]) not in kinds for fact in facts) >= len(facts)
 
     def _rows_alike(self, model: Scope | None, other: Scope | None) -> bool:
         if model is None or other is None:
@@ -74,6 +90,8 @@ class Likeness:
             # Without classes, a menu's markup is much like a row's.
             named = any("." in name for name in self._inside(model))
             return shared >= (0.9 if not named else 0.4 if self._route(model) == self._route(other) else 0.65)
+        if shared == 1 and sum("." in name for name in self._inside(model)) > 1:
+            return isinstance(other, Element) and not _is_marginal(other)
         return shared >= 0.8 and len(self._inside(model)) > 4
 
     def _items_alike(self, listed: Mention, extra: Mention, box: Element | None) -> bool:
@@ -91,6 +109,20 @@ class Likeness:
             return False
         return (
             model == other or box in list(ancestors(other)) or (bool(own) and self._route(model) == self._route(other))
+        )
+
+    def _is_edge(self, row: Scope | None, listed: list[Scope]) -> bool:
+        """A header that the example starts just below, or a last row that is marked and made as a total is."""
+        if not isinstance(row, Element) or row.parent != listed[0].parent:
+            return False
+        if previous_element(row) is None:
+            return row.tag == "tr" and next_element(row) in listed
+        own = {name for name in _names(row) if not is_layout(name) and not is_generated(name)}
+        if next_element(row) is not None or not own or any(_names(row) & _names(other) for other in listed):
+            return False
+        parts = self._inside(row) - {_signature(row)}
+        return bool(_TOTAL.search(f"{' '.join(own)} {row.text[:_JUDGED]}")) or not any(
+            parts <= self._inside(one) and len(parts) + 1 >= len(self._inside(one)) for one in listed
         )
 
     def _holder(self, mention: Mention) -> Scope | None:
@@ -136,14 +168,29 @@ class Likeness:
         return self._insides[scope]
 
 
-def _is_edge(row: Scope | None, listed: list[Scope]) -> bool:
-    """A header that the example starts just below, or a last row with a class of its own, such as a total."""
-    if not isinstance(row, Element) or row.parent != listed[0].parent:
+def menu_rows(rows: Sequence[Mention], listed: Container[Mention]) -> list[Mention]:
+    """The rows at either end of a table that are nothing but links, where the listed ones have other text too."""
+    if any(_is_links(row) for row in rows if row in listed):
+        return []
+    return [*takewhile(_is_links, rows), *takewhile(_is_links, reversed(rows))]
+
+
+def _is_links(row: Mention) -> bool:
+    if row.node is None or row.path or _names(row.node):
         return False
-    if previous_element(row) is None:
-        return row.tag == "tr" and next_element(row) in listed
-    own = {name for name in _names(row) if not is_layout(name) and not is_generated(name)}
-    return next_element(row) is None and bool(own) and not any(_names(row) & _names(other) for other in listed)
+    return bool(text_of(row.node)) and not any(map(str.isalnum, text_of(row.node, skip="a")))
+
+
+def _is_marginal(element: Element) -> bool:
+    return in_margin(element) or any(map(is_named_as_margin, islice(ancestors(element), 4)))
+
+
+def _caption_cell(item: Mention) -> Element | None:
+    """The header cell or the term that stands just before an item."""
+    element = item.element if item.in_text else None
+    cell = None if element is None else element.closest("td,dd") or element.select_one("td,dd")
+    before = previous_element(cell) if cell else None
+    return before if before is not None and (before.tag in ("th", "dt") or is_caption(text_of(before))) else None
 
 
 def _names(scope: Scope) -> set[str]:

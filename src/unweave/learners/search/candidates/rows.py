@@ -131,7 +131,10 @@ def _content_names(namer: Namer, element: Element, nodes: list[Node]) -> list[Na
     cost, name = namer.names(element)[0]
     inner = [node if isinstance(node, Element) else parent_of(node) for node in nodes]
     marks = sorted({namer.names(e)[0] for e in inner if e is not None and e != element and holds(element, e)})
-    return [(costs.SHARE * (cost + mark_cost) + costs.CUT, f"{name}:has({mark})") for mark_cost, mark in marks[:2]]
+    found = [(costs.SHARE * (cost + mark_cost) + costs.CUT, f"{name}:has({mark})") for mark_cost, mark in marks[:2]]
+    # Rows with classes of their own, such as stripes, still have the same parts.
+    parts = sorted(namer.names(child)[0] for child in child_elements(element)[:_WAYS_A_MARKER])
+    return found + [(part_cost + costs.CUT, f"{tag_name(element)}:has(> {part})") for part_cost, part in parts[:1]]
 
 
 def _runs(

@@ -13,6 +13,7 @@ from unweave.page.captions.wording import is_caption
 from unweave.page.mention import Mention
 from unweave.page.outline import Outline
 from unweave.page.page import Page
+from unweave.page.rows.likeness import Likeness
 from unweave.values.text import fold
 from unweave.values.words import RUNS
 from unweave.wrapper.field import Match, Rule
@@ -29,6 +30,7 @@ _CAPTION_TAG = re.compile(r"(?:th|dt|label|h[2-6])\b")
 
 class ExactLoss(ValueLoss):
     most_samples = 12
+    is_trusted = True
 
     def error_cost(self, samples: Sequence[Sample]) -> float:
         return costs.MISS / min(len(samples), 4)
@@ -103,6 +105,7 @@ def _compare_lists(found: list[Mention], sample: Sample) -> Verdict:
     else:
         extras = extras_of(sample.page, listed, others, rows=False)
     swamped = extras.unlike > extras.alike and extras.unlike > 2 * len(sample.wanted) + 5
+    swamped = swamped or sample.page.view(Likeness).are_unlike_facts(listed, others)
     wrong = not taken or swamped or (sample.complete and bool(others))
     error = _WRONG if wrong else _ANY_MISS * bool(missed) + (1 - _ANY_MISS) * len(missed) / len(sample.wanted)
     return Verdict(error, missed, wrong, found, costs.DETOUR * (taken != sorted(taken)), extras)

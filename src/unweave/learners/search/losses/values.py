@@ -29,6 +29,8 @@ _LOOKED_AT = 4  # matches of a single value's rule, to see whether the first has
 class ValueLoss(Loss):
     most_samples = sys.maxsize
     """More are only checked afterwards."""
+    is_trusted = False
+    """What the labels leave out was left out by a person."""
     ways_a_reading: int | None = None
     """How many locators are tried with one way of reading a seed. A cut gets a fifth of that."""
 

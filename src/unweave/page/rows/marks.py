@@ -1,0 +1,73 @@
+"""Plain marks that tell some of a list's items or rows from the others: a class, an attribute, a tick or a badge."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import islice
+
+from unweave.page.dom import Element, ancestors, previous_element
+from unweave.page.names import is_generated
+from unweave.values.words import words_of
+
+_PLAIN = re.compile(r"[A-Za-z_][\w-]*", re.ASCII)
+_LEVELS = 3
+_ELEMENTS_INSIDE = 60
+_LONGEST_BADGE = 20
+_STATES = (
+    "active ad ads advert advertisement anzeige available avail check checked chosen crossed current disabled enabled "
+    "excluded inactive included missing no not off on out paid promo promoted selected sold soldout sponsor sponsored "
+    "strike struck tick ticked unavailable unchecked yes"
+)
+_STATE_WORDS = frozenset(_STATES.split())
+
+
+def telling_marks(wanted: Sequence[Element], unwanted: Sequence[Element]) -> list[tuple[str, bool]]:
+    """CSS tests that all the wanted pass and no unwanted does, each with whether it names a state. Those come first."""
+    apart = {around for one in wanted for around in ancestors(one)} & {
+        around for one in unwanted for around in ancestors(one)
+    }
+    own, others = ([dict(_marks(element, apart)) for element in group] for group in (wanted, unwanted))
+    found = [(test, state) for test, state in own[0].items() if _tells(test, own, others)]
+    found += [(f":not({test})", state) for test, state in others[0].items() if _tells(test, others, own)]
+    return sorted(found, key=lambda mark: (not mark[1], len(mark[0])))
+
+
+def _tells(test: str, having: list[dict[str, bool]], lacking: list[dict[str, bool]]) -> bool:
+    return all(test in marks for marks in having) and not any(test in marks for marks in lacking)
+
+
+def _marks(element: Element, shared: set[Element]) -> Iterator[tuple[str, bool]]:
+    """Of the element, and of the item around it, which ends below what the items share."""
+    line = [element, *islice((one for one in ancestors(element) if one not in shared), _LEVELS - 1)]
+    for item in line:
+        for test, state in _own_marks(item):
+            yield (test if item == element else f":is({_tag(item)}{test} *)"), state
+
+
+def _own_marks(item: Element) -> Iterator[tuple[str, bool]]:
+    yield from _declared(item)
+    before = previous_element(item)
+    if before is not None and before.tag == "input":
+        yield from ((f":is(input{test} + *)", state) for test, state in _declared(before))
+    for inner in islice(item.iter_elements(), _ELEMENTS_INSIDE):
+        is_badge = len(text := inner.text.strip()) <= _LONGEST_BADGE and len(inner) == 1 and _names_state(text)
+        yield f":has({_tag(inner)})", is_badge
+        yield from ((f":has({_tag(inner)}{test})", state or is_badge) for test, state in _declared(inner))
+
+
+def _declared(element: Element) -> Iterator[tuple[str, bool]]:
+    for name in (element.attr("class") or "").split():
+        if _PLAIN.fullmatch(name) and not is_generated(name):
+            yield f".{name}", _names_state(name)
+    for name in element.attrs:
+        if name != "class" and _PLAIN.fullmatch(name):
+            yield f"[{name}]", _names_state(name)
+            if _PLAIN.fullmatch(value := element.attr(name) or "") and name != "id":
+                yield f'[{name}="{value}"]', _names_state(f"{name} {value}")
+
+
+def _tag(element: Element) -> str:
+    return element.tag if _PLAIN.fullmatch(element.tag) else "*"
+
+
+def _names_state(name: str) -> bool:
+    return not _STATE_WORDS.isdisjoint(words_of(name))
