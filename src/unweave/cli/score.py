@@ -11,6 +11,7 @@ from unweave.cli.options import source_options
 from unweave.cli.tables import print_json, print_table
 from unweave.errors import InputError
 from unweave.sources.options import SourceOptions
+from unweave.wrapper.field import named_fields
 from unweave.wrapper.wrapper import load
 
 
@@ -28,7 +29,7 @@ def command(wrapper: str, truth: str, as_json: bool, at_least: float, options: S
     loaded = load(wrapper)
     entries = read_entries(truth, loaded.fields, options)
     scores = score(loaded, ((entry.read(), entry.record) for entry in entries))
-    if not scores:
+    if not any(name in scores for name, _ in named_fields(loaded.fields)):
         names = ", ".join(field.name for field in loaded.fields)
         raise InputError(f"{truth} has none of the wrapper's fields. Name its columns {names}.")
     if as_json:

@@ -33,11 +33,22 @@ def find_in_tags(source: bytes, needle: bytes, start: int = 0) -> int:
 
 def is_inert(source: bytes, position: int) -> bool:
     """Whether markup here is only text: in a comment or a text area that opens not far before it."""
-    comment = source.rfind(b"<!--", max(position - _LOOK_BACK, 0), position)
-    if comment >= 0 and source.find(b"-->", comment + 2) > position:
-        return True
-    area = source.rfind(b"<textarea", max(position - _LONGEST_TAG, 0), position)
-    return area >= 0 and source.find(b"</textarea", area) > position
+    for opener, closer, reach in ((b"<!--", b"-->", _LOOK_BACK), (b"<textarea", b"</textarea", _LONGEST_TAG)):
+        start = source.rfind(opener, max(position - reach, 0), position)
+        if start >= 0 and source.find(closer, start + 2) > position and not _is_quoted(source, start):
+            return True
+    return False
+
+
+def _is_quoted(source: bytes, position: int) -> bool:
+    """Whether this is inside a script, a style or an attribute's value, where a `<` opens nothing."""
+    for name in (b"script", b"style"):
+        start = source.rfind(b"<" + name, 0, position)
+        if start >= 0 and source.find(b"</" + name, start, position) < 0:
+            return True
+    start = source.rfind(b"<", 0, position)
+    tag = REST_OF_TAG.match(source, start) if start >= 0 and source[start + 1 : start + 2].isalpha() else None
+    return tag is not None and tag.end() > position
 
 
 def reopened_elements(source: bytes) -> int:

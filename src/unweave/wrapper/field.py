@@ -49,20 +49,24 @@ class Field(Stored, frozen=True):
     profile: Profile | None = None
     broken: bool = False
     """A repair was tried and failed."""
+    withheld: bool = False
+    """Its rules gave wrong values. They are kept for a later repair, but nothing that they find is given out."""
     doubt: str = ""
     """Why its values should be checked, and the example that would settle that."""
 
-    def value(self, matches: list[Match], unconverted: list[tuple[str, str]]) -> Any:
-        """The matches as a record has them. Texts that do not convert are left out and added to `unconverted`."""
+    def value(self, matches: list[Match], unconverted: list[tuple[str, str]], prefix: str = "") -> Any:
+        """The matches as a record has them. Texts that do not convert are left out, and added to `unconverted`."""
+        if self.withheld:
+            matches = []
         if self.columns:
-            rows = (match.cells or {} for match in matches)
-            return [{c.name: c.value(row.get(c.name, []), unconverted) for c in self.columns} for row in rows]
+            rows, prefix = (match.cells or {} for match in matches), f"{prefix}{self.name}."
+            return [{c.name: c.value(row.get(c.name, []), unconverted, prefix) for c in self.columns} for row in rows]
         if self.convert is None:
             if self.many:
                 return [match.mention.text for match in matches]
             return matches[0].mention.text if matches else None
         converted = [(match.mention.text, self.convert.apply(match.mention.text)) for match in matches]
-        unconverted += [(self.name, text) for text, value in converted if value is None]
+        unconverted += [(prefix + self.name, text) for text, value in converted if value is None]
         values = [value for _, value in converted if value is not None]
         return values if self.many else values[0] if values else None
 

@@ -103,7 +103,7 @@ class Monitor:
             if name not in tops and not now[name].seen:
                 continue  # with no rows, only their table can be judged
             case = Comparison(was[name], now[name], "pages" if name in tops else "rows", redesigned, varied)
-            found = [*symptoms(case), *swapped(name, was, now), *self._own_symptoms(field, now[name])]
+            found = [*symptoms(case), *swapped(name, was, now), *self._own_symptoms(name, field, now[name])]
             weight = sum(symptom.weight for symptom in found)
             status: Status = "broken" if weight > 1 else "suspect" if weight else "healthy"
             fill = now[name].filled / now[name].seen if now[name].seen else 0.0
@@ -120,10 +120,10 @@ class Monitor:
 
         return tuple(profiled(field, "") for field in self._fields)
 
-    def _own_symptoms(self, field: Field, now: Profile) -> Iterator[Symptom]:
+    def _own_symptoms(self, name: str, field: Field, now: Profile) -> Iterator[Symptom]:
         if field.broken:
             yield Symptom(2, "could not be repaired")
-        if field.convert and (failed := self._unconverted.get(field.name)):
+        if field.convert and (failed := self._unconverted.get(name)):
             yield Symptom(1 + (failed > max(now.items, 1)), f"{failed} values did not convert")
 
     def _digest(self) -> None:

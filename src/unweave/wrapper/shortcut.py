@@ -57,7 +57,11 @@ class RequiredWord(NamedTuple):
             return False
         start = source.rfind(b"<", 0, position)
         tag = self.compound[:2].rstrip(".#[:").encode()
-        return source.find(b">", start, position) < 0 or source[start + 1 : start + 3].lower().startswith(tag)
+        # An earlier attribute may hold markup, so a `>` ends the tag for certain only if no `=` follows it.
+        closed = source.rfind(b">", start, position)
+        if closed < 0 or source.find(b"=", closed, position) >= 0:
+            return True
+        return source[start + 1 : start + 3].lower().startswith(tag)
 
 
 class Need(NamedTuple):
