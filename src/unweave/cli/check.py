@@ -9,6 +9,7 @@ from unweave.cli.tables import print_json, print_table
 from unweave.errors import InputError
 from unweave.printable import counted
 from unweave.sources.options import SourceOptions
+from unweave.wrapper.barriers import barrier_lines
 from unweave.wrapper.wrapper import load
 
 
@@ -33,12 +34,15 @@ def command(wrapper: str, sources: tuple[str, ...], as_json: bool, trust: bool, 
         raise click.exceptions.Exit(SOME_FAILED * pages.failed)
     report = loaded.check(pages)
     if as_json:
-        print_json({"pages": report.pages, "fitting": report.fitting, "broken": report.broken, "fields": report.fields})
+        counts = {"pages": report.pages, "fitting": report.fitting, "barriers": report.barriers}
+        print_json(counts | {"broken": report.broken, "fields": report.fields})
     else:
         rows = [[f.name, f.status, f"{f.fill:.0%}", "; ".join(f.evidence)] for f in report.fields]
-        print_table([["field", "status", "filled", "evidence"], *rows])
+        if report.pages > sum(report.barriers.values()):
+            print_table([["field", "status", "filled", "evidence"], *rows])
         say(f"{report.fitting:,} of {counted(report.pages, 'page')} fit.")
-    if report.broken or 2 * report.fitting < report.pages:
+    for line in barrier_lines(report.barriers):
+        say(line)
+    if report.changed:
         say("If the site has changed, `unweave repair` mends the wrapper.")
-        raise click.exceptions.Exit(SOME_FAILED)
-    raise click.exceptions.Exit(SOME_FAILED * pages.failed)
+    raise click.exceptions.Exit(SOME_FAILED * (pages.failed or report.changed or 2 * report.fitting < report.pages))

@@ -12,14 +12,16 @@ from unweave.page.dom import Element, ancestors
 from unweave.page.embedded import GENERAL_THINGS
 from unweave.page.names import is_generated, is_layout
 from unweave.page.page import Page
-from unweave.page.regions import CONTENT, MARGINS, in_margin
+from unweave.page.regions import CONTENT, MARGINS, MENUS, in_margin
 from unweave.page.scanning import find_in_tags
+from unweave.wrapper.barriers import barrier_of, headlines_of
 from unweave.wrapper.field import Field, Match, first_matches
-from unweave.wrapper.template import Template, is_refusal
+from unweave.wrapper.template import Template, marks_before_heading
 
 Item = TypeVar("Item")
 
 _LANDMARKS = 8
+_HEADING_MARKS = 3
 _CONSIDERED = 40
 _MOST_TEMPLATES = 8
 
@@ -31,11 +33,14 @@ class _Marks:
     frame: list[str]
     content: list[str]
     telling: list[str]
+    heading: list[str]
     pages: list[Page]
 
     def shared_with(self, page: Page, other: "_Marks") -> "_Marks":
         frame, content = ([mark for mark in marks if _has(page.utf8, mark)] for marks in (self.frame, self.content))
-        return _Marks(frame, content, [name for name in self.telling if name in other.telling], [*self.pages, page])
+        telling = [name for name in self.telling if name in other.telling]
+        heading = [mark for mark in self.heading if mark in other.heading]
+        return _Marks(frame, content, telling, heading, [*self.pages, page])
 
     def keeps_enough_of(self, group: "_Marks") -> bool:
         return 3 * len(self.content) >= len(group.content) and 4 * len(self.frame) >= len(group.frame)
@@ -55,7 +60,7 @@ def learn_templates(fields: Sequence[Field], trusted: Sequence[Page], others: Se
             groups[home] = shared[home]
         elif len(groups) < _MOST_TEMPLATES:
             groups.append(marks)
-    sources = [page.utf8 for page in others if not is_refusal(page.utf8)]
+    sources = [page.utf8 for page in others if not barrier_of(page.utf8)]
     first = trusted[0].utf8 if trusted else b""
     templates = []
     for group in groups:
@@ -64,11 +69,8 @@ def learn_templates(fields: Sequence[Field], trusted: Sequence[Page], others: Se
         site = next((mark for mark in frame if mark.startswith("//") and mark.count("/") == 2), "")
         pages = [*group.pages, *(page for page in others if page.utf8 in sources)]
         ends = learn_ends(fields, pages)
-        templates.append(
-            Template(
-                site, frame if len(frame) > 2 else (), content, tuple(group.telling), ends, search_start(ends, pages)
-            )
-        )
+        frame, start = frame if len(frame) > 2 else (), search_start(ends, pages)
+        templates.append(Template(site, frame, content, tuple(group.telling), ends, start, tuple(group.heading)))
     return templates
 
 
@@ -94,7 +96,20 @@ def _marks_of(page: Page, matches: dict[str, list[Match]], several_pages: bool) 
     content = _present(page, (m for e in (*near, *_largest_parts(box)) if (m := _name_mark(e)) not in outside))
     frame = _present(page, _mixed([_own_addresses(page, several_pages), _frame_names(page, box)]))
     telling = [name for name, match in firsts.items() if _is_telling(match, matches[name])]
-    return _Marks([mark for mark in frame if mark not in content], content, telling, [page])
+    return _Marks(
+        [mark for mark in frame if mark not in content], content, telling, _heading_marks(page, shown), [page]
+    )
+
+
+def _heading_marks(page: Page, shown: list[Element]) -> list[str]:
+    """Of the first heading if it is the content's, and of the nearest boxes that hold it but not the site's menus."""
+    heading, menu = page.root.select_one("h1"), page.root.select_one(MENUS)
+    if heading is None or in_margin(heading) or not shown:
+        return []
+    frame = set(ancestors(menu)) if menu else set()
+    boxes = (box for box in _inside(ancestors(heading), None) if box not in frame and not box.select_one("main"))
+    marks = _present(page, map(_name_mark, [heading, *boxes]))[:_HEADING_MARKS]
+    return marks_before_heading(marks, page.utf8, headlines_of(page.utf8))
 
 
 def _first_value(matches: list[Match]) -> Match:

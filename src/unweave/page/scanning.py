@@ -6,7 +6,7 @@ REST_OF_TAG = re.compile(rb"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?+)*+>""")
 
 _FORMATTING = re.compile(rb"</?(?:b|big|code|em|font|i|s|small|strike|strong|tt|u)(?:[\s/][^<>]*+)?>", re.IGNORECASE)
 _REPEATS_KEPT = 3  # of equal formatting tags, by the HTML standard
-_DEEPEST = 512  # the parser flattens what is nested deeper
+DEEPEST = 512  # the parser flattens what is nested deeper
 _STRIDE = 6000
 _LONGEST_TAG = 1000
 _LOOK_BACK = 20_000
@@ -55,5 +55,5 @@ def reopened_elements(source: bytes) -> int:
     """At most how many elements the parser will make up: it opens unclosed formatting tags again in each block."""
     tags = _FORMATTING.findall(source)
     opening = [tag for tag in tags if not tag.startswith(b"</")]
-    unclosed = min(2 * len(opening) - len(tags), _REPEATS_KEPT * len(set(opening)), _DEEPEST)
+    unclosed = min(2 * len(opening) - len(tags), _REPEATS_KEPT * len(set(opening)), DEEPEST)
     return unclosed * source.count(b"<")

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from unweave.printable import counted
 from unweave.run.tally import UNFIT, Tally
 from unweave.values.text import shorten
+from unweave.wrapper.barriers import barrier_lines
 
 
 def failure_lines(tally: Tally) -> Iterator[str]:
@@ -26,6 +27,8 @@ def problem_lines(tally: Tally) -> Iterator[str]:
     yield from tally.losses
     for wrapper, health in (broken := tally.broken()):
         yield f"The field {health.name}{f' of {wrapper}' if wrapper else ''} is broken: {'; '.join(health.evidence)}."
-    if broken or (2 * tally.causes.get(UNFIT, 0) > tally.pages and not tally.routed):
+    yield from barrier_lines(barriers := tally.barriers()) if UNFIT in tally.causes else ()
+    barred = sum(barriers.values())
+    if broken or (2 * (tally.causes.get(UNFIT, 0) - barred) > tally.pages - barred and not tally.routed):
         yield "If the site has changed, `unweave check` shows how, and `unweave repair` mends the wrapper."
         yield "If the wrapper is new, add one of these pages as an example and learn again."

@@ -5,6 +5,7 @@ from collections import Counter
 import msgspec
 
 from unweave.sources.refs import Failure
+from unweave.wrapper.barriers import Barrier
 from unweave.wrapper.health import FieldHealth, Monitor
 
 UNFIT = "does not fit"
@@ -62,6 +63,10 @@ class Tally(msgspec.Struct):
         """Each field that no longer works: its wrapper's name, if there are several, and its health."""
         reports = [(name, monitor.report()) for name, monitor in sorted(self.monitors.items())]
         return [(name, field) for name, report in reports for field in report.fields if field.status == "broken"]
+
+    def barriers(self) -> Counter[Barrier]:
+        """How many of the pages that did not fit showed an error or a login form."""
+        return sum((Counter(monitor.counts().barriers) for monitor in self.monitors.values()), Counter())
 
     @property
     def all_well(self) -> bool:

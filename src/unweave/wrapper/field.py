@@ -24,6 +24,13 @@ class Match(msgspec.Struct, gc=False):
     confidence: float = 1.0
     cells: "dict[str, list[Match]] | None" = None
 
+    def mentions(self) -> Iterator[Mention]:
+        """Where its value stands, or for a row the values in its cells."""
+        if self.cells is None:
+            yield self.mention
+        for cell in (self.cells or {}).values():
+            yield from (mention for match in cell for mention in match.mentions())
+
 
 @runtime_checkable
 class Rule(Protocol):

@@ -29,6 +29,12 @@ class Profile(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fi
     """How many of the sampled values started (`(…`) or ended (`…)`) with each sign."""
     fingerprints: str = ""
     """The lowest checksums of the distinct values: enough to tell that values vary or have moved to another field."""
+    placed: int = 0
+    """On how many pages the place of the first value was looked at."""
+    places: dict[str, int] = {}
+    """How many of those were in a `margin`, `struck` out, in the page's `title` too, or `strayed` from their caption."""
+    caption: str = ""
+    """The checksum of the caption that all of those had."""
 
     def __post_init__(self) -> None:
         counts = (
@@ -37,6 +43,8 @@ class Profile(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fi
             *self.shapes.values(),
             *self.types.values(),
             *self.edges.values(),
+            self.placed,
+            *self.places.values(),
             *self.lengths,
         )
         if not 0 <= self.filled <= min(self.seen, self.items) or not all(0 <= count < 2**62 for count in counts):
@@ -54,8 +62,17 @@ class Profile(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fi
     def checksums(self) -> set[str]:
         return set(self.fingerprints.split())
 
+    @property
+    def is_numeric(self) -> bool:
+        return 2 * self.shapes.get("number", 0) > self.sampled
+
+    def would_know(self, checksum: str) -> bool:
+        """Whether a value with this checksum would be among the few that are kept, had it been seen."""
+        return len(self.checksums) < _FINGERPRINTS or checksum <= max(self.checksums)
+
     def __add__(self, other: "Profile") -> "Profile":
         shortest = min((p.lengths[0] for p in (self, other) if p.shapes), default=0)
+        captions = {p.caption for p in (self, other) if p.placed}
         return Profile(
             self.seen + other.seen,
             self.filled + other.filled,
@@ -65,6 +82,9 @@ class Profile(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fi
             (shortest, max(self.lengths[1], other.lengths[1]), self.lengths[2] + other.lengths[2]),
             _sum(self.edges, other.edges),
             " ".join(sorted(self.checksums | other.checksums)[:_FINGERPRINTS]),
+            self.placed + other.placed,
+            _sum(self.places, other.places),
+            captions.pop() if len(captions) == 1 else "",
         )
 
 

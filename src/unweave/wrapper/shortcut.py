@@ -13,6 +13,7 @@ from unweave.page.page import Page
 from unweave.page.scanning import find_in_tags
 from unweave.wrapper.field import Field, Match, Rule
 from unweave.wrapper.jsonpath import Json
+from unweave.wrapper.nesting import may_have_lost
 from unweave.wrapper.rows import Rows
 from unweave.wrapper.select import Select, Union
 from unweave.wrapper.steps import Child, Find, Following, Next, Parent, Runs, Steps, caption_parts, locate
@@ -109,6 +110,8 @@ class Shortcut:
                 if found:
                     break
             matches[field.name] = found
+        if may_have_lost(excerpt, matches):
+            raise Unsure
         return matches
 
 

@@ -4,10 +4,16 @@ from collections.abc import Iterator
 from math import sqrt
 from typing import NamedTuple
 
+from unweave.printable import counted
 from unweave.wrapper.profile import Profile
 
 _NEIGHBOURING_SHAPES = {"mixed": {"number", "words"}, "number": {"mixed"}, "words": {"mixed"}}
 _SHAPE_WORDS = {"link": "links", "number": "numbers", "mixed": "words with numbers", "marks": "signs"}
+_STRANGE_PLACES = {
+    "margin": "now comes from a menu, a sidebar or a footer",
+    "struck": "is now struck out",
+    "strayed": "no longer stands by its caption",
+}
 
 
 class Symptom(NamedTuple):
@@ -25,6 +31,8 @@ class Comparison(NamedTuple):
     """Most pages no longer fit the template, so less evidence will do."""
     varied: bool
     """Some other field varies in this run, so these are not copies of one page."""
+    moved: int = 0
+    """On how many known pages the known value stands elsewhere than the rule reads."""
 
 
 def symptoms(case: Comparison) -> Iterator[Symptom]:
@@ -36,6 +44,9 @@ def symptoms(case: Comparison) -> Iterator[Symptom]:
         yield from _length(case)
         yield from _constancy(case)
         yield from _edges(case)
+    if case.was.placed and case.now.placed:
+        yield from _place(case)
+    yield from _moved(case)
 
 
 def _fill(case: Comparison) -> Iterator[Symptom]:
@@ -105,6 +116,25 @@ def _edges(case: Comparison) -> Iterator[Symptom]:
     for edge, count in now.edges.items() if now.sampled >= 5 else ():
         if count >= 0.8 * now.sampled and was.edges.get(edge, 0) <= 0.3 * was.sampled:
             yield Symptom(1 + (was.sampled >= 3 or case.redesigned), f'values now have the form "{edge}"')
+
+
+def _place(case: Comparison) -> Iterator[Symptom]:
+    was, now = case.was, case.now
+    for sign, text in _STRANGE_PLACES.items():
+        if not was.places.get(sign) and (count := now.places.get(sign, 0)):
+            mostly = 2 * count > now.placed and (count > 1 or sign != "strayed")
+            yield Symptom(1 + mostly, f"{text} on {count} of the {now.placed} pages looked at")
+    if was.places.get("title") == was.placed and not now.places.get("title") and now.placed > 1:
+        yield Symptom(
+            1 + (was.placed > 1 and len(now.checksums & was.checksums) == 0), "is no longer in the page's title"
+        )
+
+
+def _moved(case: Comparison) -> Iterator[Symptom]:
+    if case.moved:
+        # A number that has changed may stay on its page, as a former price does.
+        sure = not case.was.is_numeric or case.redesigned or case.moved > 2
+        yield Symptom(1 + sure, f"its known values now stand elsewhere, on {counted(case.moved, 'page')} seen before")
 
 
 def _constancy(case: Comparison) -> Iterator[Symptom]:

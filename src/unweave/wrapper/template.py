@@ -1,19 +1,12 @@
 """Telling a page of the learned kind from any other, without a parse."""
 
-import re
-from collections.abc import Mapping, Sized
+from collections.abc import Iterable, Mapping, Sized
 
 from unweave.page.scanning import find_in_tags
+from unweave.wrapper.barriers import Headlines, headlines_of
 from unweave.wrapper.field import Stored
 
-_HEADLINE = re.compile(rb"<(?:title|h1)\b[^<>]{0,300}>\s*([^<]{0,120})<", re.IGNORECASE)
-_REFUSAL = re.compile(
-    rb"(?:^|[|:-]\s)\W*(?:oops\W*|sorry\W*)?(?:(?:error\W*)?[45]\d\d\W*)?"
-    rb"(?:(?:page |product |file )?not found|access denied|forbidden|just a moment|attention required|are you a robot"
-    rb"|too many requests|service unavailable|bad gateway"
-    rb"|internal server error|error 404|404 error)\W*(?:$|[|:-]\s|\()",
-    re.IGNORECASE,
-)
+_BEFORE_HEADING = 20_000
 
 
 class Template(Stored, frozen=True):
@@ -31,6 +24,8 @@ class Template(Stored, frozen=True):
     """Landmarks that come soon after the last value. They only make extraction faster."""
     ends_from: int = 0
     """The byte from which to look for them first."""
+    heading: tuple[str, ...] = ()
+    """Landmarks of the first `h1` and the boxes around it, which a page has however few of its optional parts."""
 
     def frames(self, source: bytes) -> bool:
         if self.site and find_in_tags(source, self.site.encode()) >= 0:
@@ -38,23 +33,44 @@ class Template(Stored, frozen=True):
         return _holds(source, self.frame, (len(self.frame) + 3) // 4)
 
     def is_filled(self, source: bytes, matches: Mapping[str, Sized]) -> bool:
-        told = sum(map(bool, map(matches.get, self.telling)))
+        """Whether a page with the site's frame has this template's content, given what the rules found on it."""
+        told, filled = sum(map(bool, map(matches.get, self.telling))), sum(map(bool, matches.values()))
+        headlines, marks = headlines_of(source), len(self.content)
+        headed = self._headed(source, headlines)
+        if headlines.error:
+            return self._is_named_as_error(source, headlines, headed, told, filled == len(matches))
+        if headed is False and filled < len(matches):
+            # Without the heading, a few values may be those of a promotion.
+            return filled > 0 and _holds(source, self.content, marks // 2 + 1 if marks else 0)
         if told > 1 and 2 * told > len(self.telling):
             return True
-        filled = sum(map(bool, matches.values()))
-        if len(self.content) < 3 and 2 * filled < len(matches):
+        if told and (headed or told == len(self.telling) or 2 * filled > len(matches)):
+            return (marks > 2 or 2 * filled >= len(matches)) and _holds(source, self.content, marks // 4)
+        if marks < 3 and 2 * filled < len(matches):
             return False
         # A page that has every landmark and nothing to read is an empty result list.
-        needed = (len(self.content) + 1) // 2 if filled else len(self.content)
-        if told and (told == len(self.telling) or 2 * filled > len(matches)):
-            needed = len(self.content) // 4
-        return _holds(source, self.content, needed) and not is_refusal(source)
+        return _holds(source, self.content, (marks + 1) // 2 if filled else marks)
+
+    def _headed(self, source: bytes, headlines: Headlines) -> bool | None:
+        """Whether the page's heading stands as this template's does. None if that is not known, or only in part."""
+        found = len(marks_before_heading(self.heading, source, headlines))
+        return bool(found) if self.heading and found in (0, len(self.heading)) else None
+
+    def _is_named_as_error(
+        self, source: bytes, headlines: Headlines, headed: bool | None, told: int, complete: bool
+    ) -> bool:
+        """Whether words of an error are only the name of the page's subject. The plainer, the more that takes."""
+        if self.heading and not headed:
+            return False
+        if headlines.error == "plain":
+            return complete and len(self.content) > 2 and _holds(source, self.content, len(self.content))
+        return bool(told or (complete and headed)) and _holds(source, self.content, (len(self.content) + 1) // 2)
 
 
-def is_refusal(source: bytes) -> bool:
-    """Whether the page's title or first heading says that it is an error or a block page."""
-    headlines = zip(range(2), _HEADLINE.finditer(source))
-    return any(_REFUSAL.search(found[1].strip()) for _, found in headlines)
+def marks_before_heading(marks: Iterable[str], source: bytes, headlines: Headlines) -> list[str]:
+    """Those that stand in the tag of the first `h1`, or shortly before it."""
+    start, end = max(headlines.heading_end - _BEFORE_HEADING, 0), headlines.heading_end
+    return [mark for mark in marks if source.rfind(mark.encode(), start, end) >= 0]
 
 
 def _holds(source: bytes, landmarks: tuple[str, ...], needed: int) -> bool:

@@ -8,14 +8,18 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from unweave import limits
+from unweave.errors import InputError
 from unweave.files import StrPath, replacing
 from unweave.page.page import Page
 from unweave.page.responses import as_page, each_page
+from unweave.page.scanning import DEEPEST
 from unweave.wrapper import file
+from unweave.wrapper.barriers import barrier_of
 from unweave.wrapper.field import Field, Match, Record, Rule, describe_rules, first_matches, named_fields
+from unweave.wrapper.nesting import may_have_lost
 from unweave.wrapper.reading import Reading
 from unweave.wrapper.shortcut import Shortcut
-from unweave.wrapper.template import Template, is_refusal
+from unweave.wrapper.template import Template
 
 if TYPE_CHECKING:
     from unweave.wrapper.health import Report
@@ -52,19 +56,30 @@ class Wrapper:
 
     def fits(self, page: Any) -> bool:
         """Whether this is a page of the kind that the wrapper was learned on."""
-        return self.skim(page).fits
+        return self._skim(as_page(page)).fits
 
     def may_be_of_site(self, page: Page) -> bool:
-        """Whether a page has the site's frame and is no error page, whatever is in it."""
-        return any(template.frames(page.utf8) for template in self.templates) and not is_refusal(page.utf8)
+        """Whether a page has the site's frame and is no error or login page, whatever is in it."""
+        return any(template.frames(page.utf8) for template in self.templates) and not barrier_of(page.utf8)
 
     def read(self, page: Any, force: bool = False) -> Reading:
         """The record with its matches, whose mentions are places in the page's own tree."""
         return self._read(as_page(page), force, None)
 
     def skim(self, page: Any, force: bool = False) -> Reading:
-        """The same record as `read` gives, parsing no more of the page than it needs."""
-        page = as_page(page)
+        """The same record as `read` gives, parsing no more of the page than it needs.
+
+        Unless `force`, it refuses a page that is nested too deeply for the record to be trusted.
+        """
+        reading = self._skim(page := as_page(page), force)
+        if not force and may_have_lost(page, reading.matches):
+            raise InputError(
+                f"{page.name} nests its elements deeper than the limit of {DEEPEST}, so values may be lost. "
+                "Close its unclosed tags, or force the extraction to get those that are left."
+            )
+        return reading
+
+    def _skim(self, page: Page, force: bool = False) -> Reading:
         return self._read(page, force, None if page.is_parsed else self._shortcut)
 
     @cached_property
@@ -85,7 +100,7 @@ class Wrapper:
             matches = {}
         unconverted: list[tuple[str, str]] = []
         record = {field.name: field.value(matches.get(field.name, []), unconverted) for field in self.fields}
-        return Reading(record, fits, matches, unconverted)
+        return Reading(page, record, fits, matches, unconverted)
 
     def _matches(self, page: Page, shortcut: Shortcut | None) -> dict[str, list[Match]]:
         page.deadline = monotonic() + limits.PAGE_SECONDS
@@ -97,12 +112,9 @@ class Wrapper:
 
     def check(self, pages: Iterable[Any]) -> "Report":
         """Run the rules on the pages, whether they fit or not, and judge each field by what comes out."""
-        from unweave.wrapper.health import Monitor
+        from unweave.wrapper.checking import check
 
-        monitor = Monitor(self.fields)
-        for page in each_page(pages):
-            monitor.add(self.skim(page, force=True))
-        return monitor.report()
+        return check(self.fields, lambda page: self.skim(page, force=True), each_page(pages))
 
     def with_profile_of(self, pages: Iterable[Any]) -> "Wrapper":
         """The same rules, taking what they give on these pages for what healthy values look like."""
@@ -110,7 +122,7 @@ class Wrapper:
 
         monitor = Monitor(self.fields, thorough=True)
         for page in each_page(pages):
-            monitor.add(self.skim(page))
+            monitor.add(self._skim(page))
         return Wrapper(monitor.profiled_fields(), self.templates, self.about)
 
     def describe(self) -> str:

@@ -1,0 +1,45 @@
+"""Where a field's value stands on its page. A rule that has slipped gives a likely value from an unlikely place."""
+
+from collections.abc import Iterator
+
+from unweave.page.captions.siblings import caption_of
+from unweave.page.captions.wording import COLONS, LONGEST_CAPTION
+from unweave.page.mention import Mention
+from unweave.page.outline import folded_title
+from unweave.page.page import Page
+from unweave.page.regions import in_margin
+from unweave.values.text import fold
+from unweave.wrapper.field import Field
+from unweave.wrapper.profile import Profile, fingerprint
+
+_STRUCK = 'del,s,strike,[style*="line-through"]'
+_SHORTEST_TITLED = 4
+
+
+def is_struck(mention: Mention) -> bool:
+    return mention.element is not None and mention.element.closest(_STRUCK) is not None
+
+
+def place_profile(page: Page, field: Field, mention: Mention, known: str) -> Profile:
+    """The profile of one value's place, to be added to the field's. `known` is the caption that it used to have."""
+    single = not field.many and not field.columns
+    caption = _caption_key(caption_of(page, mention.node)) if single and mention.in_text and mention.node else ""
+    signs = {
+        "margin": mention.element is not None and in_margin(mention.element),
+        "struck": is_struck(mention),
+        "title": single and len(text := fold(mention.text)) >= _SHORTEST_TITLED and text in page.view(folded_title),
+        "strayed": bool(known) and caption != known and known in map(_caption_key, _texts_outside_margins(page)),
+    }
+    return Profile(placed=1, places={sign: 1 for sign, shown in signs.items() if shown}, caption=caption)
+
+
+def _caption_key(caption: str | None) -> str:
+    """A checksum, since what stands before a value may be the page's own data."""
+    short = caption is not None and 0 < len(caption) <= LONGEST_CAPTION
+    return fingerprint(fold((caption or "").rstrip("".join(COLONS)))) if short else ""
+
+
+def _texts_outside_margins(page: Page) -> Iterator[str]:
+    for element in page.root.select("dt,th,td,label,b,strong,span,div,p,li,h2,h3,h4,h5,h6"):
+        if 0 < len(element) <= 2 and len(text := element.text.strip()) <= LONGEST_CAPTION and not in_margin(element):
+            yield text
