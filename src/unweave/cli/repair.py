@@ -60,7 +60,7 @@ def command(
         say(f"Saved {target}.")
     else:
         say("Nothing was changed." if new.notices else "Nothing needs repair.")
-    raise click.exceptions.Exit(SOME_FAILED * (reading.failed or any(field.broken for field in new.fields)))
+    raise click.exceptions.Exit(SOME_FAILED * (reading.failed or any(notice.serious for notice in new.notices)))
 
 
 def _unused_name(wrapper: Path) -> str:

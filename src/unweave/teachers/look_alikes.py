@@ -19,6 +19,7 @@ from unweave.values.shape import shape_of
 from unweave.values.text import fold
 from unweave.values.words import field_stems, stems_of
 from unweave.wrapper.field import Field, Rule
+from unweave.wrapper.places import is_struck
 from unweave.wrapper.profile import Profile, fingerprint
 from unweave.wrapper.select import quoted_texts
 
@@ -38,11 +39,14 @@ class LookAlikes:
         """The likeliest value on the page or in the row, or for a list its items; none if nothing convinces."""
         groups: dict[Any, list[tuple[float, Mention]]] = {}
         for mention, named, kin in self._places(page, row):
-            if mention not in taken and (looks := self._looks(mention.text)) is not None:
+            if mention not in taken and self._may_stand(mention) and (looks := self._looks(mention.text)) is not None:
                 groups.setdefault(kin if self.field.many else mention, []).append((named + looks, mention))
         best = max(groups.values(), key=self._score, default=[])
         enough = _CONVINCING if row is None else _CONVINCING - 1
         return [mention for _, mention in best] if best and self._score(best) >= enough else []
+
+    def _may_stand(self, mention: Mention) -> bool:
+        return "struck" in self.profile.places or not is_struck(mention)
 
     def _score(self, group: list[tuple[float, Mention]]) -> float:
         usual = self.profile.items / (self.profile.filled or 1)
@@ -65,7 +69,7 @@ class LookAlikes:
         )
         if shape_of(text) not in profile.shapes or kind not in profile.types or apart > 2.2:
             return None
-        return 1.0 - 0.4 * apart + 0.5 * (kind != "text")
+        return 1.0 - 0.4 * apart + 0.5 * (kind != "text" or shape_of(text) == "link")
 
     def _named(self, name: str | None, weight: float) -> float:
         words = stems_of(name or "")

@@ -1,6 +1,6 @@
 """The teacher for repair: a record that was right before the site changed labels its page as it is now."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from unweave.examples.example import as_text, items_of
@@ -13,6 +13,7 @@ from unweave.wrapper.field import Field
 
 _EDITED = 80  # how alike a text must be, in percent, to pass for a known value after an edit
 _SHORTEST_EDITED = 12
+_ROWS = 20
 
 
 def recalled(page: Page, field: Field, value: Any, lenient: bool = False) -> Any:
@@ -29,6 +30,17 @@ def recalled(page: Page, field: Field, value: Any, lenient: bool = False) -> Any
     if not kept or (not field.columns and 3 * len(kept) < len(items)):
         return None
     return kept if field.many or field.columns else kept[0]
+
+
+def lost_columns(table: Field, pages: Sequence[tuple[Page, Any]]) -> list[Field]:
+    """The columns whose known values are mostly no longer on their pages. Each page comes with its known rows."""
+    rows = [(page, row) for page, value in pages for row in items_of(value)[:_ROWS] if isinstance(row, Mapping)]
+    lost = []
+    for column in table.columns:
+        cells = [(page, row[column.name]) for page, row in rows if items_of(row.get(column.name))]
+        if 2 * sum(recalled(page, column, cell) is not None for page, cell in cells) <= len(cells):
+            lost.append(column)
+    return lost
 
 
 def _recalled_row(page: Page, table: Field, row: Mapping[str, Any], lenient: bool) -> dict[str, Any]:

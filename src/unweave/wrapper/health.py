@@ -118,7 +118,7 @@ class Monitor:
         return self.__dict__
 
     def report(self, moved: Mapping[str, int] | None = None) -> Report:
-        """`moved` has the fields whose known values were seen elsewhere on their pages, and how often."""
+        """`moved` is what pages that were seen before say of each field."""
         self._digest()
         named = dict(named_fields(self._fields))
         was = {name: field.profile or Profile() for name, field in named.items()}

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from unweave.page.captions.siblings import caption_of
-from unweave.page.captions.wording import COLONS, LONGEST_CAPTION
+from unweave.page.captions.wording import COLONS, LONGEST_CAPTION, is_caption
 from unweave.page.mention import Mention
 from unweave.page.outline import folded_title
 from unweave.page.page import Page
@@ -23,7 +23,7 @@ def is_struck(mention: Mention) -> bool:
 def place_profile(page: Page, field: Field, mention: Mention, known: str) -> Profile:
     """The profile of one value's place, to be added to the field's. `known` is the caption that it used to have."""
     single = not field.many and not field.columns
-    caption = _caption_key(caption_of(page, mention.node)) if single and mention.in_text and mention.node else ""
+    caption = _caption_key(_plain_caption(page, mention)) if single else ""
     signs = {
         "margin": mention.element is not None and in_margin(mention.element),
         "struck": is_struck(mention),
@@ -33,13 +33,19 @@ def place_profile(page: Page, field: Field, mention: Mention, known: str) -> Pro
     return Profile(placed=1, places={sign: 1 for sign, shown in signs.items() if shown}, caption=caption)
 
 
-def _caption_key(caption: str | None) -> str:
-    """A checksum, since what stands before a value may be the page's own data."""
-    short = caption is not None and 0 < len(caption) <= LONGEST_CAPTION
-    return fingerprint(fold((caption or "").rstrip("".join(COLONS)))) if short else ""
+def _plain_caption(page: Page, mention: Mention) -> str:
+    """A heading or bold words over a value may be the page's own data. A table's caption, or one with a colon, is not."""
+    if not mention.in_text or mention.node is None or mention.element is None:
+        return ""
+    caption = caption_of(page, mention.node) or ""
+    return caption if is_caption(caption) or mention.element.closest("td,dd") else ""
+
+
+def _caption_key(caption: str) -> str:
+    return fingerprint(fold(caption.rstrip("".join(COLONS)))) if caption else ""
 
 
 def _texts_outside_margins(page: Page) -> Iterator[str]:
-    for element in page.root.select("dt,th,td,label,b,strong,span,div,p,li,h2,h3,h4,h5,h6"):
+    for element in page.root.select("dt,th,td,label,b,strong,span,div"):
         if 0 < len(element) <= 2 and len(text := element.text.strip()) <= LONGEST_CAPTION and not in_margin(element):
             yield text

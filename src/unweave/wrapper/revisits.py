@@ -1,8 +1,10 @@
 """Pages that the profiles have seen before. There, a value that changed can be told from a rule that slipped."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from unweave.page.dom import Element
 from unweave.page.finder.exact import Finder
 from unweave.page.mention import Mention
 from unweave.page.page import Page
@@ -14,6 +16,7 @@ from unweave.wrapper.places import is_struck
 from unweave.wrapper.profile import Profile, fingerprint
 from unweave.wrapper.reading import Reading
 
+_TITLE_PARTS = re.compile(r" [|–—·-] ")
 _FEWEST_ITEMS = 3
 _LONGEST_CONVERTED = 50
 
@@ -29,21 +32,21 @@ class Revisits:
 
     def add(self, reading: Reading) -> None:
         headlines = headlines_of(reading.page.utf8)
-        titled = (value for value in reading.record.values() if isinstance(value, str) and value in headlines.title)
-        for name in self._names.intersection(map(fingerprint, (headlines.heading, *titled))):
+        names = (headlines.heading, _TITLE_PARTS.split(headlines.title)[0])
+        for name in self._names.intersection(map(fingerprint, names)):
             self._pages[name] = None if name in self._pages else reading.page.copy()
         self._seen += 1
 
     def moved(self) -> dict[str, int]:
-        """The fields whose known values are mostly still on their pages, but not where the rules read; and how often."""
-        moved, kept = Counter[str](), Counter[str]()
+        """For each field, on how many more known pages its known value stands elsewhere than where the rules read."""
+        moved = Counter[str]()
         pages = {page.markup: page for page in self._pages.values() if page and self._seen > 1}
         for page in pages.values():
-            for name, has_moved in self._verdicts(page.copy()):
-                (moved if has_moved else kept)[name] += 1
-        return {name: count for name, count in moved.items() if count > kept[name]}
+            moved.update(dict(self._moves(page.copy())))
+        return dict(moved)
 
-    def _verdicts(self, page: Page) -> Iterator[tuple[str, bool]]:
+    def _moves(self, page: Page) -> Iterator[tuple[str, int]]:
+        """1 for a field whose value has moved, and -1 for one that still gives it."""
         matches = {field.name: first_matches(field.rules, page, None, field) for field in self._fields}
         read = {place.element for found in matches.values() for match in found for place in match.mentions()}
         for field in self._fields:
@@ -54,15 +57,15 @@ class Revisits:
             if field.many:
                 shown = _shown(page, field, field.profile, set())
                 if len(shown) >= _FEWEST_ITEMS:
-                    yield field.name, 2 * len(shown & given) < len(shown)
+                    yield field.name, 1 if 2 * len(shown & given) < len(shown) else -1
             elif given & field.profile.checksums:
-                yield field.name, False
+                yield field.name, -1
             elif given and field.profile.would_know(*given):
-                # Another field, or the page's data, may well show the same number.
-                yield field.name, bool(_shown(page, field, field.profile, read if field.profile.is_numeric else set()))
+                taken = read if field.profile.is_numeric else set()  # another field may well show the same number
+                yield field.name, min(len(_shown(page, field, field.profile, taken)), 1)
 
 
-def _shown(page: Page, field: Field, profile: Profile, taken: set[object]) -> set[str]:
+def _shown(page: Page, field: Field, profile: Profile, taken: set[Element | None]) -> set[str]:
     """The checksums of the field's known values that the page shows as its own."""
 
     def checksum(text: str) -> str:

@@ -32,7 +32,7 @@ class Comparison(NamedTuple):
     varied: bool
     """Some other field varies in this run, so these are not copies of one page."""
     moved: int = 0
-    """On how many known pages the known value stands elsewhere than the rule reads."""
+    """On how many known pages the known value stands elsewhere than the rule reads, less those where it gives it."""
 
 
 def symptoms(case: Comparison) -> Iterator[Symptom]:
@@ -44,7 +44,7 @@ def symptoms(case: Comparison) -> Iterator[Symptom]:
         yield from _length(case)
         yield from _constancy(case)
         yield from _edges(case)
-    if case.was.placed and case.now.placed:
+    if case.was.placed and case.now.placed and case.moved >= 0:
         yield from _place(case)
     yield from _moved(case)
 
@@ -131,7 +131,7 @@ def _place(case: Comparison) -> Iterator[Symptom]:
 
 
 def _moved(case: Comparison) -> Iterator[Symptom]:
-    if case.moved:
+    if case.moved > 0:
         # A number that has changed may stay on its page, as a former price does.
         sure = not case.was.is_numeric or case.redesigned or case.moved > 2
         yield Symptom(1 + sure, f"its known values now stand elsewhere, on {counted(case.moved, 'page')} seen before")

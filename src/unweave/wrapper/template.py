@@ -39,11 +39,12 @@ class Template(Stored, frozen=True):
         headed = self._headed(source, headlines)
         if headlines.error:
             return self._is_named_as_error(source, headlines, headed, told, filled == len(matches))
-        if headed is False and filled < len(matches):
-            # Without the heading, a few values may be those of a promotion.
-            return filled > 0 and _holds(source, self.content, marks // 2 + 1 if marks else 0)
-        if told > 1 and 2 * told > len(self.telling):
+        # Without the heading, a value or two may be those of a promotion.
+        promoted = headed is False and filled < len(matches)
+        if told > 1 + promoted and 2 * told > len(self.telling):
             return True
+        if promoted:
+            return filled > 0 and _holds(source, self.content, marks // 2 + 1 if marks else 0)
         if told and (headed or told == len(self.telling) or 2 * filled > len(matches)):
             return (marks > 2 or 2 * filled >= len(matches)) and _holds(source, self.content, marks // 4)
         if marks < 3 and 2 * filled < len(matches):

@@ -1,0 +1,70 @@
+"""What known records say of a rule."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from unweave.evaluation.records import Score, agreement, compare
+from unweave.examples.example import items_of
+from unweave.page.page import Page
+from unweave.teachers.memory import recalled
+from unweave.wrapper.field import Field, first_matches
+from unweave.wrapper.places import is_struck
+
+
+@dataclass
+class Known:
+    """A page of the changed site, and the record that it had."""
+
+    page: Page
+    record: Mapping[str, Any]
+
+
+@dataclass
+class Support:
+    """On how many known pages a rule gives the known value, a text edited from it, or something else."""
+
+    same: int = 0
+    edited: int = 0
+    other: int = 0
+
+    @property
+    def suffices(self) -> bool:
+        """Some values may have changed since, but a rule that mostly gives others has met the rest by chance."""
+        return self.same + self.edited >= max(self.other, 1)
+
+
+def value_on(page: Page, field: Field) -> Any:
+    return field.value(first_matches(field.rules, page, None, field), [])
+
+
+def mean_agreement(field: Field, known: Sequence[Known]) -> float:
+    scores = [agreement(field, one.record[field.name], value_on(one.page, field)) for one in known]
+    return sum(scores) / len(scores) if scores else 0.0
+
+
+def support_for(field: Field, known: Sequence[Known]) -> Support:
+    """A page on which it finds nothing says nothing: the value may be gone from there."""
+    support = Support()
+    for one in known:
+        matches = first_matches(field.rules, one.page, None, field)
+        if not items_of(value := field.value(matches, [])):
+            continue
+        was = one.record[field.name]
+        if not field.columns and is_struck(matches[0].mention) and not _was_struck(field):
+            support.other += 1  # yesterday's price
+        elif _gives(field, recalled(one.page, field, was), value):
+            support.same += 1
+        elif _gives(field, recalled(one.page, field, was, lenient=True), value):
+            support.edited += 1
+        else:
+            support.other += 1
+    return support
+
+
+def _was_struck(field: Field) -> bool:
+    return bool(field.profile and field.profile.places.get("struck"))
+
+
+def _gives(field: Field, wanted: Any, value: Any) -> bool:
+    return wanted is not None and sum(compare(field, wanted, value).values(), Score()).recall > 0.5
