@@ -9,7 +9,8 @@ from unweave.examples.example import items_of
 from unweave.page.page import Page
 from unweave.teachers.memory import recalled
 from unweave.wrapper.field import Field, first_matches
-from unweave.wrapper.places import is_struck
+from unweave.wrapper.places import heading_kind, is_struck
+from unweave.wrapper.profile import Profile
 
 
 @dataclass
@@ -41,6 +42,17 @@ def value_on(page: Page, field: Field) -> Any:
 def mean_agreement(field: Field, known: Sequence[Known]) -> float:
     scores = [agreement(field, one.record[field.name], value_on(one.page, field)) for one in known]
     return sum(scores) / len(scores) if scores else 0.0
+
+
+def best_of(rivals: Sequence[Field], known: Sequence[Known]) -> Field:
+    """The first that agrees most with the records. Where a page repeats its name, the kind of heading that was read."""
+
+    def merit(field: Field) -> tuple[float, bool]:
+        page, was = known[0].page, field.profile or Profile()
+        kinds = [heading_kind(page, match.mention) for match in first_matches(field.rules, page, None, field)[:1]]
+        return mean_agreement(field, known), any(was.places.get(kind) == was.placed for kind in kinds)
+
+    return max(rivals, key=merit)
 
 
 def support_for(field: Field, known: Sequence[Known]) -> Support:

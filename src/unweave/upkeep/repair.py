@@ -14,7 +14,7 @@ from unweave.learning.assemble import sample_pages
 from unweave.page.page import Page
 from unweave.printable import counted
 from unweave.teachers.memory import recalled
-from unweave.upkeep.evidence import Known, Support, mean_agreement, support_for, value_on
+from unweave.upkeep.evidence import Known, Support, best_of, mean_agreement, support_for, value_on
 from unweave.upkeep.relearning import from_known, from_look_alikes, narrowed, widened
 from unweave.wrapper.barriers import showing_notice
 from unweave.wrapper.field import Field
@@ -128,7 +128,7 @@ class Repair:
         siblings = [other for other in self.old.fields if other.name != field.name]
         for part in narrowed(field, taught) if field.columns else [field]:
             for rivals in from_known(_without_doubts(part), taught, lacking, others, siblings):
-                best = max(rivals, key=lambda rival: mean_agreement(rival, taught))
+                best = best_of(rivals, taught)
                 support = support_for(best, taught)
                 if support.suffices:
                     best = replace(best, doubt=_doubt(best, rivals, support, others))

@@ -8,6 +8,7 @@ from unweave.page.mention import Mention
 from unweave.page.outline import folded_title
 from unweave.page.page import Page
 from unweave.page.regions import in_margin
+from unweave.page.text import HEADINGS
 from unweave.values.text import fold
 from unweave.wrapper.field import Field
 from unweave.wrapper.profile import Profile, fingerprint
@@ -20,6 +21,12 @@ def is_struck(mention: Mention) -> bool:
     return mention.element is not None and mention.element.closest(_STRUCK) is not None
 
 
+def heading_kind(page: Page, mention: Mention) -> str:
+    """`headline` in the page's first `h1`, `subheading` in any other heading, and else empty."""
+    heading = mention.element.closest(",".join(HEADINGS)) if mention.in_text and mention.element else None
+    return "" if heading is None else "headline" if heading == page.root.select_one("h1") else "subheading"
+
+
 def place_profile(page: Page, field: Field, mention: Mention, known: str) -> Profile:
     """The profile of one value's place, to be added to the field's. `known` is the caption that it used to have."""
     single = not field.many and not field.columns
@@ -28,9 +35,10 @@ def place_profile(page: Page, field: Field, mention: Mention, known: str) -> Pro
         "margin": mention.element is not None and in_margin(mention.element),
         "struck": is_struck(mention),
         "title": single and len(text := fold(mention.text)) >= _SHORTEST_TITLED and text in page.view(folded_title),
+        heading_kind(page, mention): single,
         "strayed": bool(known) and caption != known and known in map(_caption_key, _texts_outside_margins(page)),
     }
-    return Profile(placed=1, places={sign: 1 for sign, shown in signs.items() if shown}, caption=caption)
+    return Profile(placed=1, places={sign: 1 for sign, shown in signs.items() if sign and shown}, caption=caption)
 
 
 def _plain_caption(page: Page, mention: Mention) -> str:

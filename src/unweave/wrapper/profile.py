@@ -32,7 +32,7 @@ class Profile(msgspec.Struct, frozen=True, omit_defaults=True, forbid_unknown_fi
     placed: int = 0
     """On how many pages the place of the first value was looked at."""
     places: dict[str, int] = {}
-    """How many of those were in a `margin`, `struck` out, in the page's `title` too, or `strayed` from their caption."""
+    """How many of those had each sign of `places.py`, such as `margin` or `headline`."""
     caption: str = ""
     """The checksum of the caption that all of those had."""
 
