@@ -63,3 +63,22 @@ def test_json_references_in_a_circle_end():
     source = f'<script type="application/ld+json">{json.dumps(things)}</script>'
     rule = {"kind": "json", "document": "ld:List", "path": ["itemListElement"] * 30}
     assert wrapper_of({"name": "a", "rules": [rule]}).extract(source) == {"a": None}
+
+
+def test_rows_that_nest_past_the_limit_are_not_lost_in_silence():
+    def hits(count):
+        return "".join(f'<div class="hit"><h2>Pan {n}</h2><span class="cost">${n}.50</span>' for n in range(count))
+
+    wrapper = learn((hits(700), {"rows": [{"name": f"Pan {n}", "cost": f"${n}.50"} for n in (0, 1)]}))
+    assert len(wrapper.extract(page(hits(490)))["rows"]) == 490
+    with pytest.raises(unweave.InputError, match="deeper than the limit of 512"):
+        wrapper.extract(page(hits(700)))
+    assert len(wrapper.extract(page(hits(700)), force=True)["rows"]) > 490
+
+
+def test_deep_nesting_refuses_a_page_only_if_a_value_may_be_in_it():
+    item = '<div class="item"><h1 class="name">Pan</h1><p class="cost">$4</p></div>'
+    wrapper = learn((item, {"name": "Pan", "cost": "$4"}))
+    assert wrapper.extract(page(item + "<div>" * 520)) == {"name": "Pan", "cost": "$4"}
+    with pytest.raises(unweave.InputError, match="deeper than the limit"):
+        wrapper.extract(page("<div>" * 520 + item))

@@ -84,3 +84,19 @@ def test_moved_repeated_and_hidden_landmarks_give_the_whole_pages_record():
         )
         short += not skimmed.is_parsed
     assert 600 < short < 2400  # both ways were taken often
+
+
+def test_markup_in_an_attribute_does_not_hide_a_late_item():
+    def tagged(tags, late=""):
+        spans = "".join(f'<span class="keyword">{tag}</span>' for tag in tags)
+        rest = (
+            f'<div class="related">{"<p>Filler</p>" * 30}{late}</div><footer class="end">{"<p>More</p>" * 60}</footer>'
+        )
+        return f'<title>Shop</title><main><div class="tags">{spans}</div></main>{rest}'
+
+    wrapper = unweave.learn(
+        [unweave.Example(tagged(tags), {"tags": tags}) for tags in (["red", "big"], ["old", "tall"])]
+    )
+    assert wrapper.templates[0].ends
+    late = '<span title="<b>new</b>" class="keyword">late</span>'
+    assert wrapper.extract(tagged(["one"], late)) == {"tags": ["one", "late"]}

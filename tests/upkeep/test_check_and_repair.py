@@ -8,6 +8,7 @@ from shop import BOOKSHOP, learn, page
 import unweave
 from unweave.api.examples import read_examples
 from unweave.api.ranking import rank_pages
+from unweave.wrapper.wrapper import loads
 
 
 def pages(folder):
@@ -105,6 +106,7 @@ def test_without_records_labels_and_shapes_do_and_it_says_so():
     mended = unweave.repair(WRAPPER, pages("redesign"))
     assert_right(mended, pages("redesign"))
     assert all("weaker evidence" in notice.text for notice in mended.notices)
+    assert mended.doubts.keys() == {notice.field for notice in mended.notices} != set()
 
 
 def test_a_converted_field_is_repaired_in_its_new_format():
@@ -129,7 +131,8 @@ def test_a_field_that_is_gone_stays_broken_and_gives_nothing():
     )
     mended = unweave.repair(WRAPPER, site, [{"title": record["title"], "price": "$0.01"} for record in TRUTH.values()])
     assert "price" in mended.check(site).broken
-    assert mended.extract(site[0])["price"] is None
+    assert loads(mended.dumps()).extract(site[0])["price"] is None
+    assert unweave.repair(mended, pages("pages")).extract(pages("pages")[0]) == WRAPPER.extract(pages("pages")[0])
     assert "price" in [notice.field for notice in mended.notices if notice.serious]
 
 

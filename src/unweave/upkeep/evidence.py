@@ -12,6 +12,8 @@ from unweave.wrapper.field import Field, first_matches
 from unweave.wrapper.places import heading_kind, is_struck
 from unweave.wrapper.profile import Profile
 
+SETTLE = "A record with its present value, given to repair as known, would settle it."
+
 
 @dataclass
 class Known:
@@ -72,6 +74,23 @@ def support_for(field: Field, known: Sequence[Known]) -> Support:
         else:
             support.other += 1
     return support
+
+
+def doubt_of(field: Field, rivals: list[Field], support: Support, pages: list[Page]) -> str:
+    """Why a rule that gives known values may still be wrong; empty if there is no reason."""
+    given = support.same + support.edited
+    if given < 2 * support.other:
+        return f"The repaired rule gives the known value on only {given} of {given + support.other} pages. {SETTLE}"
+    if not support.same:
+        return f"The repaired rule gives texts that are only like the known ones. {SETTLE}"
+    for page in pages if given == 1 else ():
+        own = {field.name: value_on(page, field)}
+        if own[field.name] and any(value_on(page, r) and mean_agreement(r, [Known(page, own)]) < 0.9 for r in rivals):
+            return (
+                f"Other rules give its one known value too, and differ on {page.name}. "
+                "That page's record, given to repair as known, would settle it."
+            )
+    return ""
 
 
 def _was_struck(field: Field) -> bool:

@@ -64,7 +64,7 @@ def _example(fields: Sequence[Field], known: Known, whole: bool, lenient: bool) 
 
 
 def narrowed(table: Field, known: Sequence[Known]) -> Iterator[Field]:
-    """The table without the columns whose known values are gone; then without each other one, which may have changed."""
+    """The table without the columns whose known values are gone; then without each of the others in turn."""
     lost = lost_columns(table, [(one.page, one.record[table.name]) for one in known[:_LESSONS]])
     left = tuple(column for column in table.columns if column not in lost)
     if left:

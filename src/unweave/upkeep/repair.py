@@ -14,7 +14,7 @@ from unweave.learning.assemble import sample_pages
 from unweave.page.page import Page
 from unweave.printable import counted
 from unweave.teachers.memory import recalled
-from unweave.upkeep.evidence import Known, Support, best_of, mean_agreement, support_for, value_on
+from unweave.upkeep.evidence import SETTLE, Known, best_of, doubt_of, mean_agreement, support_for, value_on
 from unweave.upkeep.relearning import from_known, from_look_alikes, narrowed, widened
 from unweave.wrapper.barriers import showing_notice
 from unweave.wrapper.field import Field
@@ -26,7 +26,6 @@ _CHECKED = 60
 _UNLABELLED = 12
 _AGREES = 0.6
 _LOOKS = "from labels, value shapes and embedded data alone"
-_SETTLE = "A record with its present value, given to repair as known, would settle it."
 
 
 class Option(NamedTuple):
@@ -131,13 +130,13 @@ class Repair:
                 best = best_of(rivals, taught)
                 support = support_for(best, taught)
                 if support.suffices:
-                    best = replace(best, doubt=_doubt(best, rivals, support, others))
+                    best = replace(best, doubt=doubt_of(best, rivals, support, others))
                     best = self._whole(best, field, others) if len(part.columns) < len(field.columns) else best
                     count = counted(support.same + support.edited, "known record")
                     yield Option(self._with_old_design(field, best, known), f"from {count}")
 
     def _whole(self, part: Field, table: Field, pages: list[Page]) -> Field:
-        doubt = f"Its known values were not in the rows, so it was repaired {_LOOKS}. {_SETTLE}"
+        doubt = f"Its known values were not in the rows, so it was repaired {_LOOKS}. {SETTLE}"
         whole, sure = widened(part, _without_doubts(table), pages), {column.name for column in part.columns}
         columns = (c if c.name in sure or c.broken else replace(c, doubt=doubt) for c in whole.columns)
         return replace(whole, columns=tuple(columns))
@@ -146,7 +145,7 @@ class Repair:
         working = [other for other in self.fields if other.name not in {*self.doubted, field.name}]
         pages = sample_pages(self.changed or self.pages, _UNLABELLED)
         if learned := from_look_alikes(_without_doubts(field), pages, working):
-            learned = replace(learned, doubt=f"It was repaired {_LOOKS}. {_SETTLE}")
+            learned = replace(learned, doubt=f"It was repaired {_LOOKS}. {SETTLE}")
             evidence = f"{_LOOKS}. That is weaker evidence: check its values"
             yield Option(self._with_old_design(field, learned, []), evidence)
 
@@ -238,20 +237,3 @@ def _throughout(field: Field, change: Callable[[Field], Field]) -> Field:
 def _without_doubts(field: Field) -> Field:
     """They were about the old rules."""
     return _throughout(field, lambda part: replace(part, doubt=""))
-
-
-def _doubt(field: Field, rivals: list[Field], support: Support, pages: list[Page]) -> str:
-    """Why a rule that gives known values may still be wrong; empty if there is no reason."""
-    given = support.same + support.edited
-    if given < 2 * support.other:
-        return f"The repaired rule gives the known value on only {given} of {given + support.other} pages. {_SETTLE}"
-    if not support.same:
-        return f"The repaired rule gives texts that are only like the known ones. {_SETTLE}"
-    for page in pages if given == 1 else ():
-        own = {field.name: value_on(page, field)}
-        if own[field.name] and any(value_on(page, r) and mean_agreement(r, [Known(page, own)]) < 0.9 for r in rivals):
-            return (
-                f"Other rules give its one known value too, and differ on {page.name}. "
-                "That page's record, given to repair as known, would settle it."
-            )
-    return ""

@@ -42,7 +42,7 @@ def place_profile(page: Page, field: Field, mention: Mention, known: str) -> Pro
 
 
 def _plain_caption(page: Page, mention: Mention) -> str:
-    """A heading or bold words over a value may be the page's own data. A table's caption, or one with a colon, is not."""
+    """A table's caption, or one with a colon. A heading or bold words over a value may be the page's own data."""
     if not mention.in_text or mention.node is None or mention.element is None:
         return ""
     caption = caption_of(page, mention.node) or ""

@@ -4,8 +4,8 @@ import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
+from unweave.page.attributes import attribute_of
 from unweave.page.dom import Element
-from unweave.page.finder.exact import Finder
 from unweave.page.mention import Mention
 from unweave.page.page import Page
 from unweave.page.passages import Passages
@@ -76,7 +76,10 @@ def _shown(page: Page, field: Field, profile: Profile, taken: set[Element | None
 
 
 def _whole_values(page: Page) -> list[Mention]:
-    finder = page.view(Finder)
     texts = (passage.mention((0, len(passage.text))) for passage in page.view(Passages).all)
-    mentions = (*texts, *finder.attributes.mentions, *finder.json.mentions)
-    return [m for m in mentions if m.element is None or not (in_margin(m.element) or is_struck(m))]
+    stated = (
+        Mention(attribute_of(element, attribute), element, attribute)
+        for tag, attribute in (("meta", "content"), ("img", "src"), ("a", "href"))
+        for element in page.root.select(f"{tag}[{attribute}]")
+    )
+    return [m for m in (*texts, *stated) if m.element and not (in_margin(m.element) or is_struck(m))]
