@@ -32,6 +32,7 @@ _CAPITALS = re.compile(rb"<[A-Z]")
 _PASSWORD = re.compile(rb"""<input\b[^<>]{0,500}\btype=["']?password""")
 _NOT_TEXT = re.compile(rb"<(script|style|svg)\b.*?</\1|<[^<>]*>|\s+", re.DOTALL)
 _SHORT = 300  # characters, in a notice or over a login form
+_SHORTEST_NAME = 4
 _NEAR = 20_000
 _ADVICE: dict[Barrier, tuple[str, str]] = {
     "error": ("an error or a block", "Check the addresses, or fetch them again later and more slowly"),
@@ -58,6 +59,14 @@ class Headlines(NamedTuple):
 def headlines_of(source: bytes) -> Headlines:
     (title, _), (heading, end) = _first(source, b"<title"), _first(source, b"<h1")
     return Headlines(title, heading, end)
+
+
+def is_titled_by(source: bytes, names: Iterable[str]) -> bool:
+    """Whether the page's title starts with one of these names, and is no error message."""
+    title = _first(source, b"<title")[0]
+    return any(len(name) >= _SHORTEST_NAME and title.startswith(name) for name in names) and not _ERROR.search(
+        title.lower()
+    )
 
 
 def _first(source: bytes, tag: bytes) -> tuple[str, int]:

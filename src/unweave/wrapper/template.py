@@ -1,10 +1,10 @@
 """Telling a page of the learned kind from any other, without a parse."""
 
-from collections.abc import Iterable, Mapping, Sized
+from collections.abc import Iterable, Iterator, Mapping
 
 from unweave.page.scanning import find_in_tags
-from unweave.wrapper.barriers import Headlines, headlines_of
-from unweave.wrapper.field import Stored
+from unweave.wrapper.barriers import Headlines, headlines_of, is_titled_by
+from unweave.wrapper.field import Match, Stored
 
 _BEFORE_HEADING = 20_000
 
@@ -32,16 +32,19 @@ class Template(Stored, frozen=True):
             return True
         return _holds(source, self.frame, (len(self.frame) + 3) // 4)
 
-    def is_filled(self, source: bytes, matches: Mapping[str, Sized]) -> bool:
+    def is_filled(self, source: bytes, matches: Mapping[str, list[Match]]) -> bool:
         """Whether a page with the site's frame has this template's content, given what the rules found on it."""
         told, filled = sum(map(bool, map(matches.get, self.telling))), sum(map(bool, matches.values()))
+        mostly_told = told > 1 and 2 * told > len(self.telling)
+        if mostly_told and is_titled_by(source, self._names(matches)):
+            return True  # the usual case, which is spared the search for the heading
         headlines, marks = headlines_of(source), len(self.content)
         headed = self._headed(source, headlines)
         if headlines.error:
             return self._is_named_as_error(source, headlines, headed, told, filled == len(matches))
         # Without the heading, a value or two may be those of a promotion.
         promoted = headed is False and filled < len(matches)
-        if told > 1 + promoted and 2 * told > len(self.telling):
+        if mostly_told and (told > 2 or not promoted):
             return True
         if promoted:
             return filled > 0 and _holds(source, self.content, marks // 2 + 1 if marks else 0)
@@ -51,6 +54,12 @@ class Template(Stored, frozen=True):
             return False
         # A page that has every landmark and nothing to read is an empty result list.
         return _holds(source, self.content, (marks + 1) // 2 if filled else marks)
+
+    def _names(self, matches: Mapping[str, list[Match]]) -> Iterator[str]:
+        """The values that may name the page's subject, and are not just read from its title."""
+        for name, found in matches.items():
+            if found and (name in self.telling or ((element := found[0].mention.element) and element.tag == "h1")):
+                yield found[0].mention.text
 
     def _headed(self, source: bytes, headlines: Headlines) -> bool | None:
         """Whether the page's heading stands as this template's does. None if that is not known, or only in part."""
