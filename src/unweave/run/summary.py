@@ -27,7 +27,8 @@ def problem_lines(tally: Tally) -> Iterator[str]:
     yield from tally.losses
     for wrapper, health in (broken := tally.broken()):
         yield f"The field {health.name}{f' of {wrapper}' if wrapper else ''} is broken: {'; '.join(health.evidence)}."
-    yield from barrier_lines(barriers := tally.barriers()) if UNFIT in tally.causes else ()
+    barriers = tally.barriers()
+    yield from barrier_lines(barriers)
     barred = sum(barriers.values())
     if broken or (2 * (tally.causes.get(UNFIT, 0) - barred) > tally.pages - barred and not tally.routed):
         yield "If the site has changed, `unweave check` shows how, and `unweave repair` mends the wrapper."

@@ -66,7 +66,8 @@ class Tally(msgspec.Struct):
 
     def barriers(self) -> Counter[Barrier]:
         """How many of the pages that did not fit showed an error or a login form."""
-        return sum((Counter(monitor.counts().barriers) for monitor in self.monitors.values()), Counter())
+        monitors = self.monitors.values() if UNFIT in self.causes else ()  # a forced run refuses no page
+        return sum((Counter(monitor.counts().barriers) for monitor in monitors), Counter())
 
     @property
     def all_well(self) -> bool:
