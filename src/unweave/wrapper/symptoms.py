@@ -125,9 +125,7 @@ def _place(case: Comparison) -> Iterator[Symptom]:
             mostly = 2 * count > now.placed and (count > 1 or sign != "strayed")
             yield Symptom(1 + mostly, f"{text} on {count} of the {now.placed} pages looked at")
     if was.places.get("title") == was.placed and not now.places.get("title") and now.placed > 1:
-        yield Symptom(
-            1 + (was.placed > 1 and len(now.checksums & was.checksums) == 0), "is no longer in the page's title"
-        )
+        yield Symptom(1, "is no longer in the page's title")  # the title may be what has changed
 
 
 def _moved(case: Comparison) -> Iterator[Symptom]:
