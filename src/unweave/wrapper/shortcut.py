@@ -13,6 +13,7 @@ from unweave.page.page import Page
 from unweave.page.scanning import find_in_tags
 from unweave.wrapper.field import Field, Match, Rule
 from unweave.wrapper.jsonpath import Json
+from unweave.wrapper.nesting import may_have_lost
 from unweave.wrapper.rows import Rows
 from unweave.wrapper.select import Select, Union
 from unweave.wrapper.steps import Child, Find, Following, Next, Parent, Runs, Steps, caption_parts, locate
@@ -57,7 +58,11 @@ class RequiredWord(NamedTuple):
             return False
         start = source.rfind(b"<", 0, position)
         tag = self.compound[:2].rstrip(".#[:").encode()
-        return source.find(b">", start, position) < 0 or source[start + 1 : start + 3].lower().startswith(tag)
+        # An earlier attribute may hold markup, so a `>` ends the tag for certain only if no `=` follows it.
+        closed = source.rfind(b">", start, position)
+        if closed < 0 or source.find(b"=", closed, position) >= 0:
+            return True
+        return source[start + 1 : start + 3].lower().startswith(tag)
 
 
 class Need(NamedTuple):
@@ -105,6 +110,8 @@ class Shortcut:
                 if found:
                     break
             matches[field.name] = found
+        if may_have_lost(excerpt, matches):
+            raise Unsure
         return matches
 
 
