@@ -34,10 +34,13 @@ def test_pieces_are_aligned_again_when_one_is_missing():
     assert found["date"] == [*DATES[:2], None, *DATES[3:]]
 
 
-def test_a_line_of_many_pieces_is_kept_beside_them():
+def test_a_line_is_kept_beside_its_pieces_only_if_they_lose_some_of_it():
     lines = [f"{a} · {d} · {p}" for a, d, p in zip(AUTHORS, DATES, PRICES)]
     found = columns(cards(f"<p>{line}</p>" for line in lines))
-    assert (found["price"], found["details"]) == (PRICES, lines)
+    assert found["price"] == PRICES and "details" not in found
+    lines[2] += " · signed copy"
+    found = columns(cards(f"<p>{line}</p>" for line in lines))
+    assert any("signed copy" in (cell or "") for column in found.values() for cell in column)
 
 
 def test_dates_ranges_and_titles_are_not_split():

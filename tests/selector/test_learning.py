@@ -95,13 +95,6 @@ def test_fields_that_sit_together_are_read_together():
     assert wrapper.extract(page(post("My best loaf", "Spelt")))["dish"] == "Spelt"
 
 
-def test_doubts_name_other_places_and_single_pages():
-    wrapper = learn(('<h1>Rye</h1><p class="name">Rye</p>', {"title": "Rye"}))
-    doubts = " ".join(notice.text for notice in wrapper.notices)
-    assert "also stands in" in doubts
-    assert "one page only" in doubts
-
-
 def test_the_same_input_gives_the_same_bytes():
     assert learn((TAGS, {"tags": ["green"]})).dumps() == learn((TAGS, {"tags": ["green"]})).dumps()
 

@@ -218,3 +218,17 @@ def test_rows_that_the_examples_pass_over_are_told_by_their_mark(advert):
 def test_a_mark_that_the_examples_did_not_pass_over_leaves_nothing_out():
     markup = page(f"<div>{cards(0, 4)}{cards(4, 6, 'card reduced')}{cards(6, 8)}</div>")
     assert learn([Example(markup, {"rows": records(0, 3)})]).extract(markup) == {"rows": records(0, 8)}
+
+
+def test_a_table_of_one_row_does_not_merge_the_rows_of_the_next_page():
+    wrapper = learn([Example(page(f"<table>{HEAD}{lines(0, 1)}</table>"), {"rows": records(0, 1)})])
+    assert wrapper.extract(page(f"<table>{HEAD}{lines(5, 9)}</table>")) == {"rows": records(5, 9)}
+
+
+def test_a_row_that_holds_several_records_is_doubted():
+    def box(start, end):
+        pairs = "".join('<b>{title}</b> <i class="cost">{price}</i> '.format(**one) for one in records(start, end))
+        return f'<div class="offer">{pairs}</div>'
+
+    wrapper = learn([Example(page(box(0, 1) + box(1, 2)), {"rows": records(0, 2)})], [page(box(4, 7))])
+    assert "several records" in wrapper.doubts["rows"]

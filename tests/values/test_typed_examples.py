@@ -75,7 +75,7 @@ def test_a_string_that_is_on_the_page_stays_a_string(text):
 def test_a_code_that_a_spreadsheet_made_a_number_stays_a_code(shown, example, later):
     wrapper = learned(shown, example)
     assert wrapper.extract(page(later)) == {"value": later}
-    assert "kept as text" in wrapper.notices[-1].text
+    assert "kept as text" in wrapper.notices[0].text
 
 
 def test_a_rounded_code_gets_advice():
@@ -118,7 +118,7 @@ def test_a_year_is_never_taken_from_today():
 
 def test_what_does_not_convert_is_reported():
     wrapper = learned("$5.00", 5.0, ["$6.00", "$7.00", "$1 to $2"])
-    assert '"$1 to $2" cannot be read as money' in wrapper.notices[-1].text
+    assert '"$1 to $2" on the page cannot be read as money' in wrapper.notices[0].text
     assert wrapper.read(page("Ask us")).unconverted == [("value", "Ask us")]
     with pytest.raises(LearningError, match="cannot be read as a date"):
         learned("Soon", "Soon", types={"value": "date"})

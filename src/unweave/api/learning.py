@@ -7,6 +7,7 @@ from unweave.errors import InputError
 from unweave.examples.example import Example, fields_of
 from unweave.learning.assemble import sample_pages
 from unweave.learning.converting import add_conversions, declared_types
+from unweave.learning.doubts import doubt_notices, with_unreadable_values
 from unweave.learning.lessons import learn_lessons
 from unweave.learning.models import apply_model
 from unweave.limits import learning_clock
@@ -48,7 +49,10 @@ def with_types(wrapper: Wrapper, pages: Sequence[Page], types: Mapping[str, str]
     if not declared:
         return wrapper
     converted = [add_conversions(field, (), pages, declared) for field in wrapper.fields]
-    typed = Wrapper((field for field, _ in converted), wrapper.templates, wrapper.about).with_profile_of(pages)
+    typed = Wrapper(
+        (with_unreadable_values(field, pages) for field, _ in converted), wrapper.templates, wrapper.about
+    ).with_profile_of(pages)
     typed.notices = wrapper.notices + [notice for _, notices in converted for notice in notices]
+    typed.notices += [notice for notice in doubt_notices(typed.fields) if notice not in typed.notices]
     typed.rivals = wrapper.rivals
     return typed

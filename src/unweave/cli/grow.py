@@ -108,5 +108,8 @@ def _report(site: "GrownSite") -> None:
     when = f"learned in round {site.round}" if site.round else "learned from the examples"
     facts = ", ".join(f"{site.counts[status]:,} {status}" for status in ("new", "known", "conflicting"))
     say(f"{site.name}: {when}; {len(site.records):,} of {counted(len(site.pages), 'page')} fit; facts: {facts}")
-    for line in (*explain(site.wrapper), *(f"{notice.field}: {notice.text}" for notice in site.wrapper.notices)):
+    for line in (
+        *explain(site.wrapper, doubts=False),
+        *(f"{notice.field}: {notice.text}" for notice in site.wrapper.notices),
+    ):
         say(f"  {line}")

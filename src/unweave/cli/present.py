@@ -8,7 +8,7 @@ import click
 from unweave.cli import SOME_FAILED
 from unweave.cli.report import say
 from unweave.page.page import Page
-from unweave.wrapper.field import Field, describe_rules
+from unweave.wrapper.field import Field, describe_rules, named_fields
 from unweave.wrapper.wrapper import Notice, Wrapper
 
 _PREVIEWED_PAGES = 3
@@ -20,9 +20,10 @@ def present(wrapper: Wrapper, pages: Sequence[Page], output: str | None, advice:
     if output:
         wrapper.save(output)
     say("Rules")
-    for line in explain(wrapper):
+    for line in explain(wrapper, doubts=False):
         say(f"  {line}")
     _preview(wrapper, pages)
+    _say_fill_rates(wrapper)
     say_notices(wrapper.notices)
     if advice:
         say("")
@@ -37,27 +38,38 @@ def present(wrapper: Wrapper, pages: Sequence[Page], output: str | None, advice:
         raise click.exceptions.Exit(SOME_FAILED)
 
 
-def explain(wrapper: Wrapper) -> list[str]:
+def explain(wrapper: Wrapper, doubts: bool = True) -> list[str]:
     """Each field's rule in words, with what else the wrapper knows of it."""
     lines = []
     for field in wrapper.fields:
         form = " (list)" if field.many and not field.columns else ""
         lines += f"{field.name}{form}: {describe_rules(field.rules)}".split("\n")
         for path, leaf in dict([((field.name,), field), *field.leaves()]).items():
-            lines += [f"  {'.'.join(path[1:]) + ': ' if path[1:] else ''}{remark}" for remark in _remarks(leaf)]
+            lines += [f"  {'.'.join(path[1:]) + ': ' if path[1:] else ''}{remark}" for remark in _remarks(leaf, doubts)]
     return lines
 
 
-def _remarks(field: Field) -> list[str]:
+def _remarks(field: Field, doubts: bool) -> list[str]:
     about = field.about
     remarks = [
         "BROKEN: a repair failed" if field.broken else "",
+        f"to check: {field.doubt}" if doubts and field.doubt else "",
         f"read {field.convert.describe()}" if field.convert else "",
         f"learned by the {about['method']} method" if about.get("method", "selector") != "selector" else "",
         f"named by {about['named']}" if "named" in about else "",
         f"evidence: {about['evidence']}" if "evidence" in about else "",
     ]
     return [remark for remark in remarks if remark]
+
+
+def _say_fill_rates(wrapper: Wrapper) -> None:
+    profiles = [(name, field.profile) for name, field in named_fields(wrapper.fields) if field.profile]
+    if profiles:
+        say("Filled")
+    tops, width = {field.name for field in wrapper.fields}, max((len(name) for name, _ in profiles), default=0)
+    for name, profile in profiles:
+        unit = ("page" if name in tops else "row") + "s" * (profile.seen != 1)
+        say(f"  {name:{width}}  {profile.filled} of {profile.seen} {unit}")
 
 
 def say_notices(notices: Sequence[Notice], title: str = "To check") -> None:

@@ -87,6 +87,8 @@ class Code:
     def _entry(self, field: Field, rules: Sequence[Rule], scope: _Scope, table: Path) -> str:
         path, empty = (*table, field.name), "[]" if field.many or field.columns else "None"
         try:
+            if field.withheld:
+                raise Inexpressible("its rule gave wrong values, and it needs a repair")
             value = f"\n{_INDENT}or ".join(self._rule(rule, field, scope, path) for rule in rules)
         except Inexpressible as error:
             self.left_out[path], value = str(error), ""
@@ -148,7 +150,7 @@ class Code:
         if find and type(start := find[0]) is steps.Find and _is_plain(start.css, scope):
             places, find = f"{scope.name}.css({literal(_for_parsel(start.css))})", find[1:]
             if start.caption:
-                places = self._call("reading", places, literal(start.caption))
+                places = self._call("reading", places, literal(start.caption), exact=start.exact)
             if start.index is not None:
                 places += f"[{literal(start.index)}:{literal(start.index + 1) if start.index != -1 else ''}]"
         for step in find:

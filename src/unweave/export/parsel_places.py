@@ -31,16 +31,18 @@ def inside(place: Any, css: str) -> list[Any]:
     return [found for found in place.css(css) if found.root is not place.root]
 
 
-def find(places: Iterable[Any], css: str, caption: str = "", index: int | None = None) -> list[Any]:
+def find(
+    places: Iterable[Any], css: str, caption: str = "", index: int | None = None, exact: bool = False
+) -> list[Any]:
     """What matches inside each place; with `caption`, only what reads so; with `index`, one match for each place."""
-    groups = (reading(inside(place, css), caption) if caption else inside(place, css) for place in places)
+    groups = (reading(inside(place, css), caption, exact) if caption else inside(place, css) for place in places)
     return distinct(found for group in groups for found in one_of(group, index))
 
 
-def reading(places: Iterable[Any], caption: str) -> list[Any]:
-    """The places that read as this caption, whatever its colon, plural and spacing."""
-    word, key = caption_parts(caption)
-    return [place for place in places if word in (shown := lines(place)) and caption_key(shown) == key]
+def reading(places: Iterable[Any], caption: str, exact: bool = False) -> list[Any]:
+    """The places that read as this caption, whatever its colon and spacing and, unless `exact`, its plural."""
+    word, key = caption_parts(caption)[0], caption_key(caption, exact)
+    return [place for place in places if word in (shown := lines(place)) and caption_key(shown, exact) == key]
 
 
 @lru_cache(maxsize=32)

@@ -62,7 +62,8 @@ def grid(table: Any) -> tuple[dict[Any, dict[int, Any]], dict[str, int]]:
         if len(set(line.values())) > 1:
             header, cells[row] = line, {}
     cells = {row: line for row, line in cells.items() if len(line) < 2 or len(set(line.values())) > 1}
-    return cells, {caption_key(lines(selected(header[index]))): index for index in sorted(header, reverse=True)}
+    named = [(lines(selected(header[index])), index) for index in sorted(header, reverse=True)]
+    return cells, {caption_key(name, exact): index for exact in (False, True) for name, index in named}
 
 
 def column(places: Iterable[Any], which: int | str) -> list[Any]:
@@ -73,7 +74,7 @@ def column(places: Iterable[Any], which: int | str) -> list[Any]:
     ):
         for table in row.xpath("ancestor::table[1]"):
             cells, headers = grid(table)
-            found.append(
-                cells.get(row, {}).get(headers.get(caption_key(which), -1) if isinstance(which, str) else which)
-            )
+            keys = (caption_key(which, True), caption_key(which)) if isinstance(which, str) else ()
+            index = next((headers[key] for key in keys if key in headers), -1) if isinstance(which, str) else which
+            found.append(cells.get(row, {}).get(index))
     return distinct(selected(cell) for cell in found if cell is not None)

@@ -13,4 +13,10 @@ def converted(value: Any, convert: Any, **how: Any) -> Any:
 
 
 def converted_rows(table: list[dict[str, Any]], columns: dict[str, Any]) -> list[dict[str, Any]]:
-    return [row | {name: convert(row[name]) for name, convert in columns.items()} for row in table]
+    """Without the headings, whose only text is not of its column's type."""
+    pairs = ((row, row | {name: convert(row[name]) for name, convert in columns.items()}) for row in table)
+    return [
+        new
+        for row, new in pairs
+        if len(row) == 1 or sum(map(bool, row.values())) > 1 or any(cell not in (None, []) for cell in new.values())
+    ]

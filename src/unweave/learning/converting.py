@@ -11,7 +11,7 @@ from unweave.labels import FieldPath, Lesson
 from unweave.page.page import Page
 from unweave.teachers.given import TypedFact
 from unweave.values.amounts import with_cents
-from unweave.values.conversion import Conversion, Type
+from unweave.values.conversion import NUMERIC, Conversion, Type
 from unweave.values.fitting import Unsettled, fit_conversion, parse_type, reproduces
 from unweave.values.numbers import RAISED
 from unweave.values.recognizers import find, kind_of
@@ -26,6 +26,7 @@ Types = Mapping[FieldPath, Conversion]
 
 _CODE = re.compile(r"0\d+|\d{16,}")
 _MARKS = re.compile(rf"[.,{RAISED}]")
+_DECIMALS = re.compile(r"\d[.,]\d")
 _LANGUAGE = re.compile(rb"<html[^<>]{0,500}?\blang=[\"']?([A-Za-z]{2,3})", re.IGNORECASE)
 
 
@@ -69,7 +70,22 @@ def add_conversions(
             fitter = _Fitter(".".join(path), list(texts[path]), known, stated[1].decode() if stated else "")
             conversions[path] = fitter.declared(types[path]) if path in types else fitter.inferred()
             notices += fitter.notices
-    return _with(field, (field.name,), conversions), notices
+    return _without_unreadable_backups(_with(field, (field.name,), conversions), lessons), notices
+
+
+def _without_unreadable_backups(field: Field, lessons: Sequence[Lesson]) -> Field:
+    """One conversion serves all of a field's rules, so those that read the same value must write it the same way."""
+    page = next((lesson.page for lesson in lessons if lesson.facts((field.name,))), None)
+    if not (convert := field.convert) or convert.type not in NUMERIC or page is None:
+        return field
+    first, *later = ("".join(match.mention.text for match in rule.matches(page, None, field)) for rule in field.rules)
+
+    def is_readable(text: str) -> bool:
+        # Where only the first rule's text has decimals, the example does not show the other's decimal mark.
+        return convert.apply(text) is not None and bool(_DECIMALS.search(text)) >= bool(_DECIMALS.search(first))
+
+    kept = (rule for rule, text in zip(field.rules[1:], later) if not (first and text) or is_readable(text))
+    return replace(field, rules=(field.rules[0], *kept))
 
 
 def _site_texts(field: Field, site: Sequence[Page]) -> dict[FieldPath, dict[str, None]]:
@@ -182,9 +198,6 @@ class _Fitter:
         for text, wanted in self.known:
             if wanted not in reproduced:
                 self._say(f'"{shorten(text)}" does not give the example {wanted.value} {conversion.describe()}', True)
-        if failed:
-            more = f", like {len(failed) - 1} more," if len(failed) > 1 else ""
-            self._say(f'"{shorten(failed[0])}"{more} cannot be read {conversion.describe()}, and is left out')
         return conversion
 
     @staticmethod

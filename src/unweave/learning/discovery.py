@@ -1,5 +1,6 @@
 """From a survey of the bare pages to fields: the alignment teacher finds and names them, and a learner makes rules."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 
@@ -18,11 +19,12 @@ from unweave.teachers.alignment.survey import Survey
 from unweave.teachers.alignment.table import MOST_UNITS_A_RECORD, AlignedTable, align
 from unweave.values.text import fold, shorten
 from unweave.values.words import as_name, words_of
-from unweave.wrapper.field import Field
+from unweave.wrapper.field import Field, first_matches
 from unweave.wrapper.rows import Rows
 from unweave.wrapper.wrapper import Notice
 
 _METHOD = {"method": "alignment"}
+_TEMPLATE_WORD = 0.2  # of the rows; a caption is on many, though not on all
 Query = str | Mapping[str, str]
 
 
@@ -48,8 +50,29 @@ def rows_field(
     ]
     read = {name for rule in rules for name, cell in rule.cells.items() if cell}
     notices += _losses(table, read)
-    kept = tuple(replace(rule, cells={name: cell for name, cell in rule.cells.items() if cell}) for rule in rules)
+    read -= _repeated_wholes(pages, replace(field, rules=tuple(rules)), table)
+    kept = tuple(
+        replace(rule, cells={name: cell for name, cell in rule.cells.items() if name in read and cell})
+        for rule in rules
+    )
     return replace(field, columns=tuple(c for c in field.columns if c.name in read), rules=kept) if read else None
+
+
+def _repeated_wholes(pages: Sequence[Page], field: Field, table: AlignedTable) -> set[str]:
+    """The columns that keep a line whole though its pieces' columns, and the template's words, make up all of it."""
+    wholes = {column.name for column in table.columns if column.is_whole}
+    rows = [row.cells or {} for page in pages if wholes for row in first_matches(field.rules, page, None, field)]
+
+    def loses_nothing(whole: str) -> bool:
+        left_over = []
+        for cells in (cells for cells in rows if cells[whole]):
+            text = " ".join(match.mention.text for match in cells[whole])
+            pieces = (match.mention.text for name in cells.keys() - wholes for match in cells[name])
+            left_over.append(set(words_of(text)).difference(*map(words_of, pieces)))
+        counts = Counter(word for words in left_over for word in words)
+        return all(count > 1 and count >= _TEMPLATE_WORD * len(left_over) for count in counts.values())
+
+    return set(filter(loses_nothing, wholes))
 
 
 def _losses(table: AlignedTable, read: set[str]) -> Iterator[Notice]:

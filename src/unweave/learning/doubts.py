@@ -14,6 +14,7 @@ from unweave.sampling import spread
 from unweave.values.shape import shape_of
 from unweave.values.text import shorten
 from unweave.wrapper.field import Field, Match, first_matches, named_fields
+from unweave.wrapper.rows import Rows
 from unweave.wrapper.wrapper import Notice
 
 _MANY = 1 / 3  # of the pages or the values
@@ -39,6 +40,12 @@ def with_doubts(field: Field, learned: MethodResult, pages: Sequence[Page]) -> F
     return _Review(lessons, known).doubted(field, (field.name,), outputs)
 
 
+def with_unreadable_values(field: Field, pages: Sequence[Page]) -> Field:
+    """The field with a doubt wherever its conversion, or a column's, fails on these pages."""
+    outputs = [_Output(page, first_matches(field.rules, page, None, field)) for page in pages]
+    return _Review((), {}).doubted(field, (field.name,), outputs)
+
+
 def doubt_notices(fields: Sequence[Field]) -> list[Notice]:
     return [Notice(name, field.doubt) for name, field in named_fields(fields) if field.doubt]
 
@@ -56,9 +63,17 @@ class _Review:
             )
             for column in field.columns
         )
-        return replace(field, columns=columns, doubt=next(self._doubts(field, path, outputs), self.known.get(path, "")))
+        return replace(
+            field, columns=columns, doubt=next(self._doubts(field, path, outputs), self.known.get(path, field.doubt))
+        )
 
     def _doubts(self, field: Field, path: FieldPath, outputs: list[_Output]) -> Iterator[str]:
+        values = [(one.page, match.mention.text) for one in outputs for match in spread(one.matches, _ROWS_STUDIED)]
+        for page, text in values if (convert := field.convert) else ():
+            if convert and convert.apply(text) is None:
+                yield f"{_quoted(text)} on {page.name} cannot be read {convert.describe()}, and is left out. Label it"
+        if not self.lessons:
+            return
         is_column = len(path) > 1
         others = outputs if is_column else [one for one in outputs if one.page not in self.labelled]
         empty = [one for one in others if not one.matches]
@@ -69,18 +84,15 @@ class _Review:
                 f"it is empty on {len(empty)} of {len(others)} {where}. Label one of them, on {empty[0].page.name}, "
                 "with its value or as having none"
             )
-        if not field.columns:
-            yield from self._odd_values(field, path, others)
+        if not field.columns and not field.convert:
+            yield from self._odd_values(path, others)
+        if not is_column and (crowded := _merged_row(field, outputs)):
+            yield f"a row on {crowded.name} holds several records. Label each of them as a row"
         if field.many and not field.columns and not is_column:
             yield from self._gaps(outputs)
 
-    def _odd_values(self, field: Field, path: FieldPath, others: list[_Output]) -> Iterator[str]:
+    def _odd_values(self, path: FieldPath, others: list[_Output]) -> Iterator[str]:
         values = [(one.page, match.mention.text) for one in others for match in spread(one.matches, _ROWS_STUDIED)]
-        if convert := field.convert:
-            for page, text in values:
-                if convert.apply(text) is None:
-                    yield f"{_quoted(text)} on {page.name} cannot be read {convert.describe()}. Label it"
-            return
         labels = (label for lesson in self.lessons for label in lesson.labels if label.field == path)
         shapes = {shape_of(label.mention.text) for label in labels if label.weight > 0}
         odd = [
@@ -95,6 +107,20 @@ class _Review:
             for one in outputs:
                 if text := _between_items(one):
                     yield f"on {one.page.name} it leaves out {_quoted(text)} among its items. Label that page"
+
+
+def _merged_row(table: Field, outputs: list[_Output]) -> Page | None:
+    """A page with a row in which every column's rule finds equally many different values."""
+    rule = table.rules[0] if table.rules else None
+    columns = [replace(column, many=True) for column in table.columns if not column.many and not column.columns]
+    if not isinstance(rule, Rows) or len(columns) < 2:
+        return None
+    for page, row in spread([(one.page, row.mention) for one in outputs for row in one.matches], _ROWS_STUDIED // 4):
+        found = (first_matches(rule.cells.get(column.name, ()), page, row.node, column) for column in columns)
+        counts = (len({match.mention.text for match in matches}) for matches in found)
+        if row.node is not None and not row.path and (first := next(counts)) > 1 and all(n == first for n in counts):
+            return page
+    return None
 
 
 def _between_items(output: _Output) -> str:

@@ -15,17 +15,23 @@ class Grid:
             self._add([row for row in child_elements(section) if row.tag == "tr"])
         self._header_rows: set[Element] = set()
         self.header = self._header()
-        self._columns = {caption_key(name): index for index, name in reversed(list(enumerate(self.header))) if name}
+        named = [(index, name) for index, name in reversed(list(enumerate(self.header))) if name]
+        self._columns = {caption_key(name): index for index, name in named}
+        self._exact = {caption_key(name, exact=True): index for index, name in named}
 
     def cell(self, row: Element, column: int | str) -> Element | None:
         """The cell that covers this row in a column, given by position or by its header.
 
         Header rows have none, nor has a row that is one cell across the table.
         """
-        index = self._columns.get(caption_key(column), -1) if isinstance(column, str) else column
+        index = self._index(column) if isinstance(column, str) else column
         cells = self.cells.get(row, []) if row not in self._header_rows else []
         is_heading = len(cells) > 1 and cells[0] is cells[-1]
         return cells[index] if 0 <= index < len(cells) and not is_heading else None
+
+    def _index(self, header: str) -> int:
+        found = self._exact.get(caption_key(header, exact=True))
+        return self._columns.get(caption_key(header), -1) if found is None else found
 
     def _add(self, rows: list[Element]) -> None:
         hanging: dict[int, tuple[Element, int]] = {}  # column -> a cell from above, and the row that it ends before

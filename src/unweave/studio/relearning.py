@@ -26,6 +26,7 @@ class Relearned:
         """A field's rule in words, and what is wrong or doubtful about it."""
         fields, notices = (self.wrapper.fields, self.wrapper.notices) if self.wrapper else ((), [])
         own = [notice for notice in notices if notice.field in (".".join(path), path[0])]
+        doubts = self.wrapper.doubts if self.wrapper else {}
         top = next((top for top in fields if path in dict(top.leaves())), None)
         rows, rule = _in_words(top.rules, path[1:]) if top else ("", "")
         return {
@@ -33,7 +34,7 @@ class Relearned:
             "rule": rule,
             "method": top.about.get("method", "") if top else "",
             "problems": [self.errors[path]] if path in self.errors else [n.text for n in own if n.serious],
-            "doubts": [notice.text for notice in own if not notice.serious],
+            "doubts": [doubts[name] for name in dict.fromkeys((path[0], ".".join(path))) if name in doubts],
         }
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from typing import Any
 
-from unweave.errors import ValueNotFound
+from unweave.errors import InputError, ValueNotFound
 from unweave.examples.example import Example, is_blank, items_of
 from unweave.labels import FieldPath, Label, Lesson, RowPath
 from unweave.page.mention import Mention, mention_at
@@ -13,7 +13,7 @@ from unweave.teachers.common_values import COMMON, RARE, OrderedMentions
 from unweave.teachers.given import GivenForm, Missing, TypedFact, form_of, weight_of
 from unweave.values.conversion import Conversion
 from unweave.values.wanted import Wanted
-from unweave.wrapper.field import Field
+from unweave.wrapper.field import Field, named_fields
 
 
 def teach_all(
@@ -44,6 +44,11 @@ class _Teaching:
         self._ordered: dict[tuple[FieldPath, str], OrderedMentions] = {}
 
     def teach(self, fields: Sequence[Field]) -> Lesson:
+        names = [name for name, _ in named_fields(fields)]
+        for name in (name for name in self.example.complete if name not in names and name not in self.example.record):
+            raise InputError(
+                self.example.explain(f"_complete names {name!r}, which is no field. Choose from {', '.join(names)}.")
+            )
         self._label_record(self.example.record, self.example.picked, fields, (), ())
         paths = {".".join(path): path for field in fields for path, _ in field.leaves()}
         for name, addresses in self.example.rejected.items():

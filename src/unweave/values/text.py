@@ -91,6 +91,7 @@ def has_letters(text: str) -> bool:
     return any(map(str.isalpha, text))
 
 
-def caption_key(text: str) -> str:
-    """Captions are equal without their colon and plural: "Director:" and "Directors"."""
-    return fold(text).rstrip(":").removesuffix("(s)").removesuffix("s")
+def caption_key(text: str, exact: bool = False) -> str:
+    """Captions are equal without their colon and plural: "Director:" and "Directors", but not "G" and "GS"."""
+    key = fold(text).rstrip(":")
+    return key if exact or (len(key) < 4 and text.isupper()) else key.removesuffix("(s)").removesuffix("s")

@@ -17,11 +17,12 @@ class Rows(Stored, frozen=True, tag_field="kind", tag="rows"):
     def matches(self, page: Page, scope: RuleScope | None, field: Field) -> list[Match]:
         columns = [(column, self.cells.get(column.name, ())) for column in field.columns]
         needs = [name for name in self.needs if name in self.cells] or list(self.cells)
+        converts = len(columns) > 1 and any(column.convert for column in field.columns)
         rows: list[Match] = []
         for row, mention in self.each.scopes(page, scope):
             page.check_time()
             cells = {column.name: first_matches(rules, page, row, column) for column, rules in columns}
-            if not any(map(cells.get, needs)):
+            if not any(map(cells.get, needs)) or (converts and _is_heading(cells, field)):
                 continue
             if rows and _repeats(cells, rows[-1].cells or {}):
                 if not _repeats(rows[-1].cells or {}, cells):
@@ -35,6 +36,13 @@ class Rows(Stored, frozen=True, tag_field="kind", tag="rows"):
         lines = [f"a row for {where if where.startswith('each') else 'each of ' + where}"]
         lines += [f"{name}: {describe_rules(rules)}".replace("\n", "\n  ") for name, rules in self.cells.items()]
         return "\n  ".join(lines)
+
+
+def _is_heading(cells: dict[str, list[Match]], table: Field) -> bool:
+    """Whether a row's only text is not of its column's type, as a month's name among dates."""
+    filled = [column for column in table.columns if cells[column.name]]
+    convert = filled[0].convert if len(filled) == 1 else None
+    return convert is not None and all(convert.apply(match.mention.text) is None for match in cells[filled[0].name])
 
 
 def _repeats(row: dict[str, list[Match]], other: dict[str, list[Match]]) -> bool:

@@ -36,12 +36,16 @@ class Find(_Step, frozen=True):
     css: str
     caption: str = msgspec.field(default="", name="label")
     index: int | None = None
+    exact: bool = False
+    """The caption's plural is another caption."""
 
     def apply(self, page: Page, scope: Scope) -> Sequence[Scope]:
         if self.caption:
             word, key = caption_parts(self.caption)
             near = [e for e in scope.select(self.css) if word in e.text]
             found = [element for element in near if _reads(element, self.caption, key)]
+            if self.exact:
+                found = [one for one in found if caption_key(text_of(one), True) == caption_key(self.caption, True)]
         elif self.index == 0:
             first = scope.select_one(self.css)
             return [] if first is None else [first]

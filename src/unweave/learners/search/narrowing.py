@@ -39,7 +39,7 @@ def without_passed_over(rule: Rule, listings: Sequence[FoundItems]) -> Select | 
     others = [mention for listing in listings for mention in listing.others]
     between = [mention for listing in listings for mention in listing.passed_over(False)]
     before = [mention for listing in listings for mention in listing.passed_over(True)]
-    is_scattered = bool(between) and len(listed) >= _FEWEST_SCATTERED and not all(map(_alternates, listings))
+    is_scattered = len(between) > 1 and len(listed) >= _FEWEST_SCATTERED and not all(map(_alternates, listings))
     # A mark on the wanted ones alone says too little of the rows that come after the examples.
     return (
         without(rule, listed, others, any_mark=is_scattered)

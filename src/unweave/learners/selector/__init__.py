@@ -42,7 +42,7 @@ def _reviewed(choice: Choice, path: FieldPath, doubts: dict[FieldPath, str]) -> 
     witnesses, is_column = Witnesses(choice, *choice.searched), len(path) > 1
     rules = choice.rules if is_column else witnesses.rules()
     pages = {sample.page for sample in witnesses.filled} | {page for page, _ in witnesses.others[-1:]}
-    weak = weakness(choice, len(pages) - 1, is_column) if rules == choice.rules else ""
+    weak = weakness(choice, len(pages) - 1, is_column, witnesses.strays) if rules == choice.rules else ""
     if doubt := witnesses.disagreement() or witnesses.coincidence() or weak:
         doubts[path] = doubt
     return rules

@@ -13,9 +13,10 @@ from unweave.page.dom import first_node, holds
 from unweave.page.embedded import GENERAL_THINGS, LINKED
 from unweave.page.mention import Mention
 from unweave.page.outline import folded_title
+from unweave.sampling import spread
 from unweave.values.compare import SAME, closeness
 from unweave.values.recognizers import AMOUNTS, LONGEST_TYPED, TEXT, kind_of
-from unweave.values.shape import shape_of
+from unweave.values.shape import shape_distance, shape_of
 from unweave.values.text import fold, shorten
 from unweave.wrapper.field import Rule, first_matches
 from unweave.wrapper.select import Select
@@ -26,6 +27,7 @@ _SURE_PAGES = 3  # on which the first rule finds a value; with fewer, backups ar
 _COSTLIEST_BACKUP = costs.SCRIPT + costs.TAG
 _RIVALS = 7
 _SHORTEST_CODE = 6
+_UNLIKE = 0.5
 _QUOTED = 40
 
 
@@ -54,6 +56,11 @@ class Witnesses:
         return [
             Witness(t, self._values((t.rule,))) for t in found if self.search.loss.verdict(t.rule, seed).found != read
         ]
+
+    @property
+    def strays(self) -> bool:
+        known = [fact.labels[0].mention.text for sample in spread(self.filled, _RIVALS) for fact in sample.wanted[:1]]
+        return any(min(shape_distance(values[0], text) for text in known) > _UNLIKE for values in self.own if values)
 
     def rules(self) -> tuple[Rule, ...]:
         """The field's rules, with the first one changed if it is outvoted, and with backups."""

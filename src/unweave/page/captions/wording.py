@@ -6,7 +6,7 @@ from unweave.values.text import has_letters
 
 COLONS = (":", "：")
 LONGEST_CAPTION = 40
-_OWN_CAPTION = re.compile(r"[^\W\d_][^:：\n|,;]{0,39}(?::(?=\s|$)|：)")
+_OWN_CAPTION = re.compile(r"[^\W\d_][^:：\n|,;]{0,39}(?::(?=\s|$)|：|(?<=[\u2e80-\ud7af]):)")
 _WORDS_A_CAPTION = 4
 _SECTION_MARK = re.compile(r"[\n|·•;]")
 

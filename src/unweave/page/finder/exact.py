@@ -1,5 +1,6 @@
 """Finding every mention of a value: in text, across tags, in attributes and addresses, and in embedded JSON."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterator
 from functools import cached_property
@@ -16,6 +17,7 @@ from unweave.page.page import Page
 from unweave.values.text import fold, folded_offsets, is_boundary, unfolded_span
 
 _MOST_PARTS = 1500  # a digit may stand inside thousands of longer texts
+_GROUPED = re.compile(r"\d+(?: \d{2,})+")
 _NOT_DATA = frozenset({"d", "points", "sizes", "viewBox", "xmlns", "rel", "target", "loading", "decoding", "fill"})
 
 
@@ -36,6 +38,8 @@ class Finder:
             found = list(self.in_text(key)) or list(pieced_mentions(self.outline, key)) if key else []
             found += [*self.attributes.find(key), *self.json.find(key)] if key else []
             self._found[key] = found + (self._as_link(value.strip()) if is_absolute(key) else [])
+        if key.isdecimal() and value.strip() == key:  # two cells' digits are not one number
+            return [one for one in self._found[key] if " " not in one.text or _GROUPED.fullmatch(one.text)]
         return self._found[key]
 
     def in_text(self, key: str) -> Iterator[Mention]:

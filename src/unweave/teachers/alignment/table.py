@@ -145,12 +145,12 @@ def refined(pages: Sequence[Page], column: AlignedColumn, depth: int = 2) -> lis
         parts = _shifted(pages, cut, PIECE_WEIGHTS)
     parts[0].before = column.before
     found = [each for part in parts for each in refined(pages, replace(part, is_piece=True), depth - 1)]
-    # Many cuts are many guesses, and a line with an unforeseen piece must lose nothing.
+    # Many cuts are many guesses, so the whole line stands by in case they lose text.
     return [*found, replace(column, is_whole=True)] if len(found) > 2 and not column.is_piece else found
 
 
 def _captioned_block(columns: list[AlignedColumn]) -> list[AlignedColumn]:
-    """An element of several captioned values is kept whole too, since other pages may have captions that these lack."""
+    """An element of several captioned values stands by whole too, for the captions that are too rare for a column."""
     captioned = [column for column in columns if is_caption(column.prefix or column.before)]
     cells = {}
     for row in sorted({row for column in captioned for row in column.cells}):

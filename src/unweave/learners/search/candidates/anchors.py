@@ -18,10 +18,12 @@ from unweave.page.dom import (
     parent_of,
     previous_element,
 )
+from unweave.page.finder.exact import Finder
 from unweave.page.page import Page
 from unweave.page.site import figures_in
 from unweave.page.tables import grid_of
 from unweave.page.text import HEADINGS, text_of
+from unweave.values.text import caption_key
 from unweave.values.words import stems_of
 from unweave.wrapper.steps import Column, Find, Following, Next, Parent, Steps
 
@@ -69,9 +71,10 @@ def _from_caption(
     beside, branch = climb[up - 1], line[line.index(climb[up]) - 1]
     name_cost, name = namer.names(element)[0]
     cost = caption_cost(namer, text, caption.declared, caption.stressed) + costs.TIE * up
-    is_peer = beside.tag in ("li", "a", "option") and not is_caption(text)
-    cost += costs.DATA * is_peer
-    find = Find(name if name_cost < costs.TAG and "#" not in name else tag_name(element), caption=text)
+    cost += costs.DATA * (not is_caption(text) and _is_item(beside, branch, bool(namer.affinity(text))))
+    find = Find(
+        name if name_cost < costs.TAG and "#" not in name else tag_name(element), text, exact=_has_twin(page, text)
+    )
     start: Steps = (find, Parent(up - 1)) if up > 1 else (find,)
     if climb[up] != scope and not (isinstance(scope, Run) and climb[up] == scope.parent):
         yield cost + costs.DETOUR, (find, Parent(up)), climb[up]
@@ -89,6 +92,23 @@ def _from_caption(
         for run in step.apply(page, beside):
             if branch in run:
                 yield cost + extra, (*start, step), run
+
+
+def _is_item(element: Element, target: Node, is_named: bool) -> bool:
+    """Whether a would-be caption is just one of several like things, as the target is."""
+    if element.tag in ("li", "a", "option"):
+        return True
+    neighbours = (previous_element(element), next_element(element))
+    if is_named or element.tag in ("td", "th") or neighbours[1] != target:
+        return False
+    return {one and (one.tag, one.attr("class")) for one in neighbours} == {(element.tag, element.attr("class"))}
+
+
+def _has_twin(page: Page, caption: str) -> bool:
+    """Whether the page also has the caption's plural or singular, which then names something else."""
+    exact, key = caption_key(caption, exact=True), caption_key(caption)
+    twin = key + "s" if exact == key else key
+    return any(found.span is None for end in ("", ":") for found in page.view(Finder).in_text(twin + end) if key)
 
 
 def _section_ends(namer: Namer, caption: Element) -> list[tuple[float, str]]:
@@ -152,7 +172,7 @@ def by_column(
     header = grid.header[index] if index < len(grid.header) else ""
     if in_row:
         if header:
-            yield costs.NAME + costs.STEP, (Column(header),), cell
+            yield costs.NAME + costs.STEP + costs.SHARE * namer.affinity(header), (Column(header),), cell
         yield costs.POSITION + costs.STEP, (Column(index),), cell
     elif header:
         yield from _under_header(namer, row, header, cell, many)

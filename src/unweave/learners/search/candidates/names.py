@@ -7,7 +7,7 @@ from unweave.learners.search import costs
 from unweave.page.dom import Element, next_element
 from unweave.page.names import is_generated, is_layout, steady_stem
 from unweave.page.site import OwnData
-from unweave.values.text import has_digits
+from unweave.values.text import fold, has_digits
 from unweave.values.words import field_stems, stems_of
 
 Name = tuple[float, str]
@@ -37,7 +37,7 @@ class Namer:
         self.values, self.data = values, data
         self.rejected: list[Element] = []
         """Elements that the rule must not match, and those around them."""
-        self.wanted = field_stems(field)
+        self.field, self.wanted = fold(field), field_stems(field)
         self._values = [words for value in values if (words := stems_of(value[:200]) - self.wanted)]
         self.several_examples = several_examples
         """A rule is tested on different values, which shows whether its words are the template's."""
@@ -67,7 +67,7 @@ class Namer:
         return list(dict.fromkeys(tests))[:2]
 
     def affinity(self, name: str) -> float:
-        return costs.NAMED_LIKE_FIELD if self.wanted & stems_of(name) else 0.0
+        return costs.NAMED_LIKE_FIELD if self.wanted & stems_of(name) or fold(name) == self.field else 0.0
 
     def _classes(self, element: Element) -> list[Name]:
         classes = (element.attr("class") or "").split()

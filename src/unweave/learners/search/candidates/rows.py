@@ -60,7 +60,15 @@ def row_rules(namer: Namer, page: Page, scope: RuleScope, facts: list[list[Label
                     ways = list(_runs(namer, page, scope, row, nodes, done))
                 else:
                     ways = nsmallest(_WAYS_A_ROW, _ways_to_row(namer, page, scope, row, nodes), key=itemgetter(0))
-                yield from (Candidate(costs.SHOWN + cost, Select(steps, hidden=hidden), first) for cost, steps in ways)
+                paid = costs.SHOWN + costs.DATA * _is_list_around_row(row, nodes)
+                yield from (Candidate(paid + cost, Select(steps, hidden=hidden), first) for cost, steps in ways)
+
+
+def _is_list_around_row(row: Scope, nodes: list[Node]) -> bool:
+    """A table or a list that has only one row on this page would merge the rows of another."""
+    if not isinstance(row, Element) or row.tag not in ("table", "tbody", "ul", "ol"):
+        return False
+    return any(all(holds(item, node) for node in nodes) for item in row.select("tr,li")[:_WAYS_A_ROW])
 
 
 def fact_spots(page: Page, scope: Scope, labels: list[Label]) -> list[MentionPlace]:

@@ -64,7 +64,10 @@ class _Elsewhere:
         found = [(page, rule.matches(page, scope, self.field)) for page, scope in self.others]
         values = [(page, [match.mention.text for match in spread(matches, 5)]) for page, matches in found if matches]
         empty, counted = 1 - len(values) / len(found), min(len(found), _MOST_COUNTED)
-        cost = costs.EMPTY_ELSEWHERE * (empty > _MOSTLY) + costs.DETOUR * empty * (self.weight > 0.4)
+        # One or two pages may simply lack the value.
+        cost = costs.EMPTY_ELSEWHERE * (empty > _MOSTLY) * min(
+            1.0, (counted + 1) / _MOST_COUNTED
+        ) + costs.DETOUR * empty * (self.weight > 0.4)
         unlike = sum(sum(map(self._is_unlike, texts)) / len(texts) for _, texts in values)
         cost += costs.UNLIKE_ELSEWHERE * unlike / len(found)
         # The first of a menu or an index may be the page's name by chance.
