@@ -26,7 +26,6 @@ Types = Mapping[FieldPath, Conversion]
 
 _CODE = re.compile(r"0\d+|\d{16,}")
 _MARKS = re.compile(rf"[.,{RAISED}]")
-_DECIMALS = re.compile(r"\d[.,]\d")
 _LANGUAGE = re.compile(rb"<html[^<>]{0,500}?\blang=[\"']?([A-Za-z]{2,3})", re.IGNORECASE)
 
 
@@ -70,22 +69,22 @@ def add_conversions(
             fitter = _Fitter(".".join(path), list(texts[path]), known, stated[1].decode() if stated else "")
             conversions[path] = fitter.declared(types[path]) if path in types else fitter.inferred()
             notices += fitter.notices
-    return _without_unreadable_backups(_with(field, (field.name,), conversions), lessons), notices
+    return _suited_to_backups(_with(field, (field.name,), conversions), lessons), notices
 
 
-def _without_unreadable_backups(field: Field, lessons: Sequence[Lesson]) -> Field:
-    """One conversion serves all of a field's rules, so those that read the same value must write it the same way."""
+def _suited_to_backups(field: Field, lessons: Sequence[Lesson]) -> Field:
+    """One conversion serves all of a field's rules, though a page's text and its data may differ in decimal mark."""
     page = next((lesson.page for lesson in lessons if lesson.facts((field.name,))), None)
-    if not (convert := field.convert) or convert.type not in NUMERIC or page is None:
+    if not (convert := field.convert) or convert.type not in NUMERIC or page is None or len(field.rules) < 2:
         return field
-    first, *later = ("".join(match.mention.text for match in rule.matches(page, None, field)) for rule in field.rules)
-
-    def is_readable(text: str) -> bool:
-        # Where only the first rule's text has decimals, the example does not show the other's decimal mark.
-        return convert.apply(text) is not None and bool(_DECIMALS.search(text)) >= bool(_DECIMALS.search(first))
-
-    kept = (rule for rule, text in zip(field.rules[1:], later) if not (first and text) or is_readable(text))
-    return replace(field, rules=(field.rules[0], *kept))
+    first, *later = (next((match.mention for match in rule.matches(page, None, field)), None) for rule in field.rules)
+    if first is None:
+        return field
+    # Data has no groups of thousands, so it needs no mark, and would lend the wrong one to a shown "1.299".
+    if not first.in_text and (either := replace(convert, decimal="")).apply(first.text) is not None:
+        convert = either
+    kept = (rule for rule, found in zip(field.rules[1:], later) if not found or convert.apply(found.text) is not None)
+    return replace(field, rules=(field.rules[0], *kept), convert=convert)
 
 
 def _site_texts(field: Field, site: Sequence[Page]) -> dict[FieldPath, dict[str, None]]:

@@ -60,7 +60,7 @@ def rows_field(
 
 def _repeated_wholes(pages: Sequence[Page], field: Field, table: AlignedTable) -> set[str]:
     """The columns that keep a line whole though its pieces' columns, and the template's words, make up all of it."""
-    wholes = {column.name for column in table.columns if column.is_whole}
+    wholes = {column.name for column in table.columns if column.is_whole and not column.is_block}
     rows = [row.cells or {} for page in pages if wholes for row in first_matches(field.rules, page, None, field)]
 
     def loses_nothing(whole: str) -> bool:

@@ -71,15 +71,13 @@ class Witnesses:
         return (*self.choice.rules, *self._backups())
 
     def _outvotes(self, witness: Witness) -> bool:
-        """Wherever it gives another amount, a second place agrees with it, and none with the field's rule."""
+        """Wherever it gives another amount, more places agree with it than with the field's rule."""
 
         def support(values: list[str], at: int) -> int:
             return sum(self._same(values, other.values[at]) for other in self.elsewhere)
 
         pages = self._differences(witness)
-        return bool(pages) and all(
-            support(witness.values[at], at) > 1 and not support(self.own[at], at) for at in pages
-        )
+        return bool(pages) and all(support(witness.values[at], at) > 1 + support(self.own[at], at) for at in pages)
 
     def _backups(self) -> list[Rule]:
         """Rules for the pages that lack the first one's place, as when an offer is shown in another box."""
@@ -149,6 +147,8 @@ class Witnesses:
         mention = trial.mention
         if trial.total > _COSTLIEST_BACKUP or mention.span or (mention.path and mention.path[0] in GENERAL_THINGS):
             return False
+        if mention.path and any(trial.mention.path[:-1] == mention.path[:-1] for trial in self.choice.rivals[:1]):
+            return False  # another key of the same object is another fact
         if any(verdict.cost >= costs.FIRST_OF_SEVERAL for verdict in trial.verdicts.values()):
             return False
         is_word = " " not in self.example and len(self.example) >= _SHORTEST_CODE and self.kind == TEXT

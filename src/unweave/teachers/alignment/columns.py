@@ -23,6 +23,8 @@ class AlignedColumn:
     is_piece: bool = False
     is_whole: bool = False
     """It is a composite, kept beside its pieces."""
+    is_block: bool = False
+    """That composite is an element of captioned values."""
     name: str = ""
     named_by: tuple[str, ...] = ()
 

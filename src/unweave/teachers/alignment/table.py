@@ -150,7 +150,7 @@ def refined(pages: Sequence[Page], column: AlignedColumn, depth: int = 2) -> lis
 
 
 def _captioned_block(columns: list[AlignedColumn]) -> list[AlignedColumn]:
-    """An element of several captioned values stands by whole too, for the captions that are too rare for a column."""
+    """An element of several captioned values is kept whole too, since other pages may have captions that these lack."""
     captioned = [column for column in columns if is_caption(column.prefix or column.before)]
     cells = {}
     for row in sorted({row for column in captioned for row in column.cells}):
@@ -159,7 +159,7 @@ def _captioned_block(columns: list[AlignedColumn]) -> list[AlignedColumn]:
         if len(paths) > 1 and len(around) > 1 and around[-1].end - around[-1].start <= 3 * len(captioned):
             cells[row] = Unit("text", lines_of(around[-1].node), around[-1].node, around[-1], around)
     is_block = len(captioned) > 2 and 2 * len(cells) > max(len(column.cells) for column in columns)
-    return [AlignedColumn(cells, is_whole=True)] if is_block else []
+    return [AlignedColumn(cells, is_whole=True, is_block=True)] if is_block else []
 
 
 def _note_template_text(columns: list[AlignedColumn], rows: list[list[Unit]]) -> None:
