@@ -263,3 +263,30 @@ def test_from_one_page_every_other_page_is_right_or_its_field_is_doubted(seed):
         wrong = {name for name in record if found[name] != record[name]}
         assert wrong <= wrapper.doubts.keys(), (found, record, wrapper.describe())
     assert len(wrapper.doubts) < len(wrapper.fields)
+
+
+def test_a_passage_that_was_copied_from_inside_a_word_means_the_whole_word():
+    text = "There are many ways to polish brass, and most of them take all day."
+    wrapper = learn((line(text), {"text": text[1:]}))
+    assert wrapper.extract(page(line("Oil it once a year."))) == {"text": "Oil it once a year."}
+
+
+def test_two_columns_with_the_same_examples_come_from_different_places():
+    def results(*links):
+        return "".join(f'<div class="hit"><a href="{link}">Go</a><cite>{shown}</cite></div>' for link, shown in links)
+
+    links = ["https://a.example/x", "https://b.example/y"]
+    wrapper = learn((results(*zip(links, links)), {"rows": [{"url": link, "shown": link} for link in links]}))
+    fresh = page(results(("https://c.example/long/path", "c.example › path")))
+    assert wrapper.extract(fresh) == {"rows": [{"url": "https://c.example/long/path", "shown": "c.example › path"}]}
+
+
+@pytest.mark.parametrize("method", ["delimiters", "yebra"])
+@pytest.mark.parametrize("name", CUTS)
+def test_the_other_methods_are_right_or_say_so(name, method):
+    text, value, other_text, other_value = CUTS[name]
+    try:
+        wrapper = learn((line(text), {"value": value}), method=method)
+    except unweave.LearningError:
+        return
+    assert wrapper.extract(page(line(other_text))) == {"value": other_value} or wrapper.doubts, wrapper.describe()

@@ -89,7 +89,9 @@ class GivenForm:
         found = []
         if self.declared and self.declared.type in ("isbn", "phone"):
             found = mentions_converting_to(page, as_text(value), self.declared)
-        return found or (_in_source(page, value) if isinstance(value, str) else self._meaning(page, value)[0])
+        if isinstance(value, str):
+            return found or page.view(Finder).with_whole_words(value) or _in_source(page, value)
+        return found or self._meaning(page, value)[0]
 
     def _resolved(self, page: Page, found: list[Mention]) -> list[Mention]:
         """Asking for the type url is the same as typing the full address."""

@@ -89,7 +89,13 @@ def synonyms(word: str) -> frozenset[str]:
 @lru_cache(maxsize=256)
 def field_stems(name: str) -> frozenset[str]:
     """The stems under which a page might know a field of this name. The shortest would match by chance."""
-    return frozenset(same for word in stems_of(name) if len(word) > 2 for same in synonyms(word) if len(same) > 2)
+    return frozenset(
+        same
+        for word in RUNS.findall(name)
+        if len(word) > 2
+        for same in synonyms(word)
+        if len(same) > 2 or same == stem(word)
+    )
 
 
 def as_name(caption: str) -> str:

@@ -12,7 +12,7 @@ from unweave.learners.delimiters.judging import LabelledSource
 from unweave.learners.delimiters.placing import Orders, Placement, placements
 from unweave.learners.delimiters.search import Attempt, Budget, DelimiterSearch
 from unweave.learners.delimiters.spots import Source
-from unweave.learners.delimiters.strings import holds_number
+from unweave.learners.delimiters.strings import holds_data, holds_number, may_be_data
 from unweave.page.page import Page
 from unweave.wrapper.delimiters import Cell, Delimited, Repeat
 from unweave.wrapper.field import Field
@@ -81,11 +81,21 @@ def _learned(field: Field, lessons: Sequence[Lesson], best: _Result) -> Learned:
     rule = replace(rule, body=body, cells=_cells(orders, path), base=site)
     extra = score.strays + score.odd
     doubts: dict[FieldPath, str] = {}
-    if by_chance := _fits_by_chance(best.attempt):
+    by_chance = _fits_by_chance(best.attempt)
+    # Only a second value can show that the words beside the first are the template's.
+    quoting = (
+        holds_data(one, lessons[0].page) or (best.search.values == 1 and may_be_data(one)) for one in _strings(body)
+    )
+    if by_chance or (len(lessons) == 1 and any(quoting)):
         doubts[path] = "its delimiters may be the examples' data rather than the template. Label another page"
     if extra:
         doubts[path] = f"its delimiters also match {extra} places that are not like the examples. Label a whole page"
     return Learned((rule,), doubts=doubts, fragile=bool(score.faults) or by_chance)
+
+
+def _strings(repeat: Repeat) -> Iterator[str]:
+    for part in repeat.parts:
+        yield from (part.left, part.right) if isinstance(part, Delimited) else _strings(part)
 
 
 def _fits_by_chance(attempt: Attempt) -> bool:

@@ -9,6 +9,8 @@ from collections.abc import Iterator, Sequence
 
 from unweave.learners.delimiters.spots import SourceSpan
 from unweave.page.captions.wording import COLONS
+from unweave.page.page import Page
+from unweave.page.site import OwnData, figures_in
 
 _TOKEN = re.compile(r"<[/!]?[A-Za-z][A-Za-z\d]*|&#?\w{1,10};|[^\W_]+|.", re.DOTALL)
 _TAG = re.compile(r"<[^<>]*>?|^[^<>]*>")
@@ -22,7 +24,7 @@ _LONGEST_LEFT = 90
 _LONGEST_RIGHT = 40
 _LONGEST_LANDMARK = 60
 _SAMPLES = 3
-_DIGITS = 2.0
+_DIGITS = 4.0
 _IN_A_VALUE = 2.0
 
 
@@ -57,8 +59,18 @@ def may_be_data(string: str) -> bool:
     return holds_number(string) or (has_words(string) and not holds_caption(string)) or bool(_HIGHLIGHTS.search(string))
 
 
-def _ranked(costs: Iterator[tuple[float, str]]) -> list[str]:
-    return list(dict.fromkeys(string for _, string in sorted(costs)))
+def _ranked(costs: Iterator[tuple[float, str]], page: Page) -> list[str]:
+    """Strings with the page's own figures or words in them are a last resort."""
+    ranked = dict.fromkeys(string for _, string in sorted(costs))
+    return sorted(ranked, key=lambda string: holds_data(string, page))
+
+
+def holds_data(string: str, page: Page) -> bool:
+    return holds_number(string) or bool(page.view(_own_data).words_in(shown(string)))
+
+
+def _own_data(page: Page) -> OwnData:
+    return OwnData((), [page])
 
 
 def rights(spots: Sequence[SourceSpan]) -> list[str]:
@@ -69,12 +81,12 @@ def rights(spots: Sequence[SourceSpan]) -> list[str]:
                 for end in {at + 1, *_boundaries(text, at, at + _LONGEST_RIGHT)[:-1]} if at < len(text) else ():
                     yield tags + _right_cost(text[at:end], spot.raw), text[at:end]
 
-    return _ranked(costs())
+    return _ranked(costs(), spots[0].source.page)
 
 
 def _right_cost(string: str, raw: bool) -> float:
     """The best runs to the end of the next tag's name: a lone comma may turn up inside a later value."""
-    cost = len(string) / 40 + _DIGITS * holds_number(string)
+    cost = len(string) / 40
     if raw and string in ('"', "'", ">", " "):
         return cost
     if re.search(r"<[/!]?\w", string):
@@ -99,13 +111,13 @@ def lefts(spots: Sequence[SourceSpan], leading: bool = False) -> list[str]:
                     crossing = (tags - 1 if tags else 2) if spot.opens_inside else tags
                     yield crossing + _left_cost(text[start:at], spot.raw, leading), text[start:at]
 
-    return _ranked(costs())
+    return _ranked(costs(), spots[0].source.page)
 
 
 def _left_cost(string: str, raw: bool, leading: bool) -> float:
     tags = string.count("<")
     in_tag = ">" in string.partition("<")[0] or (raw and not tags)
-    cost = len(string) / 50 + _DIGITS * holds_number(string) + 0.2 * string[-1].isspace() * bool(tags)
+    cost = len(string) / 50 + 0.2 * string[-1].isspace() * bool(tags)
     if in_tag:
         cost += 2.0 if string.startswith(('">', "'>")) else 2.3 if string[0] in "> \"'" else 2.0 + _IN_A_VALUE
     elif string.isspace():
@@ -133,7 +145,7 @@ def landmarks(text: str, start: int, end: int) -> list[tuple[float, int, str]]:
 
 
 def _landmark_cost(string: str) -> float:
-    cost = len(string) / 50 + 2 * _DIGITS * holds_number(string) + 0.3 * max(string.count("<") - 1, 0)
+    cost = len(string) / 50 + _DIGITS * holds_number(string) + 0.3 * max(string.count("<") - 1, 0)
     if string[0] == "<":
         return cost + (0.0 if string[-1] in '>"' else 0.5) + 0.3 * bool(_PLAIN_TAG.fullmatch(string))
     words = len(_WORD.findall(shown(string)))
@@ -144,4 +156,4 @@ def _landmark_cost(string: str) -> float:
 
 def holds_number(string: str) -> bool:
     """Numbers between tags are counters and data, and so are long ones inside tags."""
-    return any(map(str.isdigit, shown(string))) or _SERIAL.search(string) is not None
+    return bool(figures_in(shown(string))) or _SERIAL.search(string) is not None

@@ -14,11 +14,11 @@ from unweave.learners.search.extras import Extras, extras_of
 from unweave.learners.search.losses.pairing import LabelledTable
 from unweave.learners.search.losses.rows import RowLoss
 from unweave.learners.search.narrowing import FoundItems, without, without_passed_over
-from unweave.learners.search.samples import Sample, Start, sample_of
+from unweave.learners.search.samples import Sample, Start, WantedValue, sample_of
 from unweave.learners.search.search import Candidate, Search, Trial
 from unweave.learners.search.values import Choice
 from unweave.page.dom import Element
-from unweave.page.mention import RuleScope
+from unweave.page.mention import Mention, RuleScope
 from unweave.page.outline import Outline
 from unweave.page.rows.likeness import menu_rows
 from unweave.page.rows.repeats import in_row
@@ -145,16 +145,33 @@ def _with_columns(
     elsewhere = [[(page, row) for row, _ in source.scopes(page, start)] for page, start in others[:UNLABELLED_PAGES]]
     unlabelled = [(part.sample.page, row) for part in parts for row in part.unlabelled]
     unlabelled = spread([*unlabelled, *chain.from_iterable(elsewhere)], UNLABELLED_ROWS)
-    choices = {}
+    choices, read = {}, set[Mention]()
     for column in field.columns:
-        samples = [sample for part in parts for sample in part.samples((*path, column.name))]
-        choices[column.name] = learn_column(column, (*path, column.name), samples, unlabelled)
+        samples = _elsewhere([sample for part in parts for sample in part.samples((*path, column.name))], read)
+        choice = choices[column.name] = learn_column(column, (*path, column.name), samples, unlabelled)
+        found = {one for trial in choice.rivals[:1] for verdict in trial.verdicts.values() for one in verdict.found}
+        choice.cost += costs.ANOTHER_RULE * bool(found and found <= read)
+        read |= found
     rule = Rows(source, {name: choice.rules for name, choice in choices.items()})
     rule, extras = _with_needs(rule if tables[0].marked else _narrowed(rule, parts), parts)
     cost = _COLUMNS_SHARE * sum(choice.cost for choice in choices.values()) / len(choices)
     cost += costs.EMPTY_ELSEWHERE * max(0.0, 1 - 2 * sum(map(bool, elsewhere)) / len(elsewhere)) if elsewhere else 0
     lost = sum(len(part.table.rows) - len(part.labelled) for part in parts) * len(choices)
     return Choice((rule,), cost, lost + sum(choice.errors for choice in choices.values()), columns=choices), extras
+
+
+def _elsewhere(samples: list[Sample], read: set[Mention]) -> list[Sample]:
+    """A column whose examples an earlier column reads too is meant to come from their other places."""
+
+    def other_places(sample: Sample, value: WantedValue) -> WantedValue:
+        free = (label for label in value.labels if label.mention not in read and label.mention.span is None)
+        return replace(value, labels=[label for label in free if in_row(sample.page, sample.scope, label.mention)])
+
+    values = [value for sample in samples for value in sample.wanted]
+    if any(value.place or read.isdisjoint(value.mentions) for value in values):
+        return samples
+    moved = [replace(sample, wanted=[other_places(sample, value) for value in sample.wanted]) for sample in samples]
+    return moved if all(value.labels for sample in moved for value in sample.wanted) else samples
 
 
 def _narrowed(rule: Rows, parts: list[_Parted]) -> Rows:

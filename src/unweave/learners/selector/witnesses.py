@@ -147,8 +147,8 @@ class Witnesses:
         mention = trial.mention
         if trial.total > _COSTLIEST_BACKUP or mention.span or (mention.path and mention.path[0] in GENERAL_THINGS):
             return False
-        if mention.path and any(trial.mention.path[:-1] == mention.path[:-1] for trial in self.choice.rivals[:1]):
-            return False  # another key of the same object is another fact
+        if any(_is_beside(mention, first.mention) for first in self.choice.rivals[:1]):
+            return False
         if any(verdict.cost >= costs.FIRST_OF_SEVERAL for verdict in trial.verdicts.values()):
             return False
         is_word = " " not in self.example and len(self.example) >= _SHORTEST_CODE and self.kind == TEXT
@@ -167,6 +167,13 @@ def _quoted(values: list[str], others: list[str]) -> str:
     if len(values) != len(others):
         return f"{len(values)} items" if len(values) > 1 else "1 item"
     return f'"{shorten(next(one for one, other in zip(values, others) if one != other), _QUOTED)}"'
+
+
+def _is_beside(one: Mention, other: Mention) -> bool:
+    """Another key of the same object is another fact, and one meta tag is seldom there without the others."""
+    if one.path:
+        return one.path[:-1] == other.path[:-1]
+    return all(mention.element is not None and mention.element.tag == "meta" for mention in (one, other))
 
 
 def _is_declared(mention: Mention) -> bool:

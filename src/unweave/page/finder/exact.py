@@ -17,6 +17,7 @@ from unweave.page.page import Page
 from unweave.values.text import fold, folded_offsets, is_boundary, unfolded_span
 
 _MOST_PARTS = 1500  # a digit may stand inside thousands of longer texts
+_PASSAGE, _WORD = 40, 20  # characters; a shorter text inside a word is another value
 _GROUPED = re.compile(r"\d+(?: \d{2,})+")
 _NOT_DATA = frozenset({"d", "points", "sizes", "viewBox", "xmlns", "rel", "target", "loading", "decoding", "fill"})
 
@@ -56,6 +57,17 @@ class Finder:
             mention = outline.mention(start, end)
             if mention is not None:
                 yield mention
+
+    def with_whole_words(self, value: str) -> list[Mention]:
+        """The mentions of a passage that was copied from inside its first or last word, with that word made whole."""
+        key, found = fold(value), []
+        for start in islice(self._text.occurrences(key), _MOST_PARTS) if len(key) >= _PASSAGE else ():
+            first = next((at for at in range(start, max(start - _WORD, -1), -1) if self._is_boundary(at)), None)
+            ends = range(start + len(key), min(start + len(key) + _WORD, len(self.outline.folded)))
+            last = next((at for at in ends if self._is_boundary(at)), len(self.outline.folded))
+            if first is not None and last - first < len(key) + 2 * _WORD:
+                found.append(self.outline.mention(first, last))
+        return list(filter(None, found))
 
     def _may_be_words(self, start: int, end: int, opens: bool, closes: bool) -> bool:
         return (opens or self._is_boundary(start)) and (closes or self._is_boundary(end))
