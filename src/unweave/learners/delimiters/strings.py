@@ -6,6 +6,7 @@ only by chance.
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from unweave.learners.delimiters.spots import SourceSpan
 from unweave.page.captions.wording import COLONS
@@ -154,6 +155,7 @@ def _landmark_cost(string: str) -> float:
     return cost + (0.6 if words > 1 else 1.5 if words else 1.0 if len(string.strip()) > 3 else 2.0)
 
 
+@lru_cache(maxsize=4096)
 def holds_number(string: str) -> bool:
     """Numbers between tags are counters and data, and so are long ones inside tags."""
     return bool(figures_in(shown(string))) or _SERIAL.search(string) is not None

@@ -59,7 +59,9 @@ def without(
     if not isinstance(last := rule.find[-1], Find) or last.index is not None:
         return None
     for test, names_state in telling_marks(*elements):
-        if (names_state or any_mark) and (test.startswith(":not(") or not on_unwanted):
+        if not (names_state or any_mark):
+            break
+        if test.startswith(":not(") or not on_unwanted:
             css = f":is({last.css})" if "," in last.css else last.css
             return replace(rule, find=(*rule.find[:-1], replace(last, css=css + test)))
     return None

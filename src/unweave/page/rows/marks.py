@@ -20,19 +20,15 @@ _STATES = (
 _STATE_WORDS = frozenset(_STATES.split())
 
 
-def telling_marks(wanted: Sequence[Element], unwanted: Sequence[Element]) -> list[tuple[str, bool]]:
+def telling_marks(wanted: Sequence[Element], unwanted: Sequence[Element]) -> Iterator[tuple[str, bool]]:
     """CSS tests that all the wanted pass and no unwanted does, each with whether it names a state. Those come first."""
-    apart = {around for one in wanted for around in ancestors(one)} & {
-        around for one in unwanted for around in ancestors(one)
-    }
-    own, others = ([dict(_marks(element, apart)) for element in group] for group in (wanted, unwanted))
-    found = [(test, state) for test, state in own[0].items() if _tells(test, own, others)]
-    found += [(f":not({test})", state) for test, state in others[0].items() if _tells(test, others, own)]
-    return sorted(found, key=lambda mark: (not mark[1], len(mark[0])))
-
-
-def _tells(test: str, having: list[dict[str, bool]], lacking: list[dict[str, bool]]) -> bool:
-    return all(test in marks for marks in having) and not any(test in marks for marks in lacking)
+    shared = set(ancestors(wanted[0])) & {around for one in (*wanted[1:2], *unwanted[:1]) for around in ancestors(one)}
+    own, others = dict(_marks(wanted[0], shared)), dict(_marks(unwanted[0], shared))
+    found = [(test, state) for test, state in own.items() if test not in others]
+    found += [(f":not({test})", state) for test, state in others.items() if test not in own]
+    for test, state in sorted(found, key=lambda mark: (not mark[1], len(mark[0]))):
+        if all(one.matches(test) for one in wanted) and not any(one.matches(test) for one in unwanted):
+            yield test, state
 
 
 def _marks(element: Element, shared: set[Element]) -> Iterator[tuple[str, bool]]:

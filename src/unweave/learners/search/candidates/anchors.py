@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from unweave.learners.search import costs
-from unweave.learners.search.candidates.locators import Locator, selectors
+from unweave.learners.search.candidates.locators import Locator, best_selectors
 from unweave.learners.search.candidates.names import Namer, tag_name
 from unweave.page.captions.nearby import Caption, caption_after, captions_before
 from unweave.page.captions.wording import LONGEST_CAPTION, is_caption
@@ -134,7 +134,7 @@ def after_sibling(namer: Namer, page: Page, text: Node, scope: Scope) -> Iterato
     # In a run of siblings, a step with no limit would go on through all the rows below.
     for rank, until in enumerate((f"br,{tag_name(before)}", "*", tag_name(before) if isinstance(scope, Run) else "")):
         for run in Following(until).apply(page, before):
-            for cost, css in sorted(selectors(namer, before, scope))[:4]:
+            for cost, css in best_selectors(namer, before, scope)[:4]:
                 yield cost + costs.DETOUR + costs.STEP * rank, (Find(css), Following(until)), run
 
 
@@ -150,7 +150,7 @@ def within(namer: Namer, element: Element, place: Scope) -> list[Locator]:
     """The last steps, from a place that a caption led to."""
     if element == place:
         return [(0.0, ())]
-    return [(costs.SHARE * cost, (Find(css),)) for cost, css in sorted(selectors(namer, element, place))[:6]]
+    return [(costs.SHARE * cost, (Find(css),)) for cost, css in best_selectors(namer, element, place)[:6]]
 
 
 def by_column(

@@ -58,7 +58,10 @@ def cuts(namer: Namer, text: str, span: Span, many: bool) -> list[PricedCut]:
         if len(kept) == _MOST_CUTS and cost >= kept[-1][0]:
             break
         if cut not in seen and example.is_cut_by(cut, many):
-            cost += sum(change.cost for change in changed if not change.is_cut_by(cut, many))
+            for change in changed:
+                cost += change.cost * (not change.is_cut_by(cut, many))
+                if len(kept) == _MOST_CUTS and cost >= kept[-1][0]:
+                    break
             kept = sorted([*kept, (cost, cut)], key=itemgetter(0))[:_MOST_CUTS]
         seen.add(cut)
     # A cut that holds the example's data is a last resort.

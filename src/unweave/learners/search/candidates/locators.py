@@ -1,6 +1,7 @@
 """Ways to an element by its own names, its ancestors' and its position."""
 
 from collections.abc import Iterator
+from operator import itemgetter
 
 from unweave.learners.search import costs
 from unweave.learners.search.candidates.names import Name, Namer, tag_name
@@ -11,6 +12,7 @@ Locator = tuple[float, Steps]
 
 _ANCESTORS = 9
 _LONGEST_PATH = 5
+_SELECTORS = 40
 
 
 def selectors(namer: Namer, element: Element, scope: Scope, own: list[Name] | None = None) -> Iterator[Name]:
@@ -39,11 +41,19 @@ def selectors(namer: Namer, element: Element, scope: Scope, own: list[Name] | No
             yield cost + costs.STEP * len(line), f":scope > {path}{name}"
 
 
+def best_selectors(namer: Namer, element: Element, scope: Scope) -> list[Name]:
+    """Cheapest first."""
+    known = namer.selectors
+    if (element, scope) not in known:
+        known[element, scope] = sorted(selectors(namer, element, scope), key=itemgetter(0))
+    return known[element, scope]
+
+
 def locators(namer: Namer, element: Element, scope: Scope, many: bool) -> Iterator[Locator]:
     if element == scope:
         yield costs.SHARE, ()
         return
-    for cost, css in selectors(namer, element, scope):
+    for cost, css in best_selectors(namer, element, scope)[:_SELECTORS]:
         yield cost, (Find(css),)
     if many:
         yield from _in_one_container(namer, element, scope)
@@ -52,8 +62,8 @@ def locators(namer: Namer, element: Element, scope: Scope, many: bool) -> Iterat
 
 def _in_one_container(namer: Namer, element: Element, scope: Scope) -> Iterator[Locator]:
     for level, container in enumerate(line_to(element, scope)[1:4]):
-        inside = sorted(selectors(namer, element, container))[:3]
-        for cost, css in sorted(selectors(namer, container, scope))[:4]:
+        inside = best_selectors(namer, element, container)[:3]
+        for cost, css in best_selectors(namer, container, scope)[:4]:
             for extra, step in positions(css, container, scope):
                 for inner_cost, inner in inside:
                     paid = in_container(cost + inner_cost) + extra + costs.TIE * level
@@ -78,7 +88,7 @@ def positions(css: str, element: Element, scope: Scope) -> Iterator[tuple[float,
 def _by_position(namer: Namer, element: Element, scope: Scope, many: bool) -> Iterator[Locator]:
     line = line_to(element, scope)
     if not many:
-        for cost, css in sorted(selectors(namer, element, scope))[:8]:
+        for cost, css in best_selectors(namer, element, scope)[:8]:
             yield from ((cost + extra, (step,)) for extra, step in positions(css, element, scope) if step.index)
     path, paid = "", costs.NAME
     for level, node in enumerate(line):

@@ -4,7 +4,7 @@ import re
 from math import log2
 
 from unweave.learners.search import costs
-from unweave.page.dom import Element, next_element
+from unweave.page.dom import Element, Scope, next_element
 from unweave.page.names import is_generated, is_layout, steady_stem
 from unweave.page.site import OwnData
 from unweave.values.text import fold, has_digits
@@ -43,6 +43,7 @@ class Namer:
         """A rule is tested on different values, which shows whether its words are the template's."""
         self.several_pages = several_examples
         """There are other pages or rows, labelled or not, which show whether its names stay."""
+        self.selectors: dict[tuple[Element, Scope], list[Name]] = {}
         self._names: dict[Element, list[Name]] = {}
 
     def names(self, element: Element) -> list[Name]:

@@ -1,5 +1,6 @@
 """Ways to get a mention's text from the text of a place that holds it."""
 
+from functools import cache, partial
 from urllib.parse import urljoin
 
 from msgspec.structs import replace
@@ -7,7 +8,7 @@ from msgspec.structs import replace
 from unweave.learners.search import costs
 from unweave.learners.search.candidates.cuts import cuts
 from unweave.learners.search.candidates.guards import guards
-from unweave.learners.search.candidates.locators import selectors
+from unweave.learners.search.candidates.locators import best_selectors
 from unweave.learners.search.candidates.names import Namer
 from unweave.page.attributes import is_absolute
 from unweave.page.dom import Element, Scope, child_elements, parent_of
@@ -28,15 +29,13 @@ PricedReading = tuple[float, Select]
 class Readings:
     def __init__(self, namer: Namer, page: Page, scope: RuleScope, many: bool) -> None:
         self.namer, self.page, self.scope, self.many = namer, page, scope, many
+        self._cuts = cache(partial(cuts, namer, many=many))
 
     def of_stored(self, mention: Mention) -> list[PricedReading]:
         """From an attribute's or a JSON value's text."""
         text, plain = whole_text(self.page, mention), Select(attribute=mention.attribute)
         if mention.span:
-            return [
-                (cost + costs.NAME, replace(plain, cut=cut))
-                for cost, cut in cuts(self.namer, text, mention.span, self.many)
-            ]
+            return [(cost + costs.NAME, replace(plain, cut=cut)) for cost, cut in self._cuts(text, mention.span)]
         if is_absolute(mention.text):
             base = urljoin(mention.text, "/") if not self.page.base_url and text != mention.text else ""
             return [(0.0, replace(plain, absolute=True, base=base)), (costs.STEP, plain)]
@@ -56,7 +55,7 @@ class Readings:
             text = reading.text(place)
             offsets = folded_offsets(text) if reading.preformatted else outline.lines(place)[1]
             if span := unfolded_span(offsets, start - first, end - first):
-                found += [(cost, replace(reading, cut=cut)) for cost, cut in cuts(self.namer, text, span, self.many)]
+                found += [(cost, replace(reading, cut=cut)) for cost, cut in self._cuts(text, span)]
         return found
 
     def _pieced(self, place: Scope, key: str) -> list[PricedReading]:
@@ -73,5 +72,5 @@ class Readings:
 
     def _only(self, element: Element, place: Scope) -> str:
         """A selector for this element and no other in the place."""
-        named = (css for _, css in sorted(selectors(self.namer, element, place)) if place.select(css) == [element])
+        named = (css for _, css in best_selectors(self.namer, element, place) if place.select(css) == [element])
         return next(named, f":nth-child({child_elements(parent_of(element) or element).index(element) + 1})")

@@ -11,7 +11,14 @@ from unweave.labels import Label
 from unweave.learners.search import costs
 from unweave.learners.search.candidates.anchors import anchored, within
 from unweave.learners.search.candidates.json_paths import json_paths
-from unweave.learners.search.candidates.locators import Locator, in_container, locators, positions, selectors
+from unweave.learners.search.candidates.locators import (
+    Locator,
+    best_selectors,
+    in_container,
+    locators,
+    positions,
+    selectors,
+)
 from unweave.learners.search.candidates.names import Name, Namer, tag_name
 from unweave.learners.search.candidates.places import place_cost
 from unweave.learners.search.search import Candidate, Trial
@@ -39,7 +46,7 @@ from unweave.wrapper.steps import Find, Runs
 
 _STARTS = 12
 _GROUPS = 4
-_WAYS_A_ROW = 70
+_WAYS_A_ROW = 40
 _WAYS_A_MARKER = 12
 
 
@@ -162,9 +169,7 @@ def _runs(
         ]
         for cost, steps, _ in anchored(namer, page, marker, scope, many=True):
             ways += [(cost + costs.SHARE * name_cost, steps, name) for name_cost, name in names[:2]]
-        for cost, css in (
-            sorted(selectors(namer, parent, scope))[:4] if holds(scope, parent) and parent != scope else ()
-        ):
+        for cost, css in best_selectors(namer, parent, scope)[:4] if holds(scope, parent) and parent != scope else ():
             for position, step in positions(css, parent, scope):
                 ways += [(in_container(cost + c) + position, (step,), name) for c, name in names[:2]]
         ways = nsmallest(_WAYS_A_MARKER, ways, key=itemgetter(0))

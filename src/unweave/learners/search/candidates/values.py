@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from unweave.learners.search import costs
 from unweave.learners.search.candidates.anchors import after_sibling, anchored, by_column, by_own_text, within
 from unweave.learners.search.candidates.json_paths import json_paths
-from unweave.learners.search.candidates.locators import Locator, locators, selectors
+from unweave.learners.search.candidates.locators import Locator, best_selectors, locators
 from unweave.learners.search.candidates.names import Namer
 from unweave.learners.search.candidates.readings import LONGEST_CONTEXT, PricedReading, Readings
 from unweave.page.captions.wording import is_caption
@@ -65,7 +65,7 @@ class Proposer:
                 starts += anchored(namer, self.page, element, scope, self.many) if element != scope else ()
             else:
                 extra = costs.POSITION + costs.DATA * holds(element, first_node(scope))
-                outside = sorted(selectors(namer, element, self.page.root))[:10]
+                outside = best_selectors(namer, element, self.page.root)[:10]
                 found += [(cost + extra, (Above(css),)) for cost, css in outside]
             for cost, steps, place in starts:
                 found += [(cost + inner, steps + last) for inner, last in within(namer, element, place)]

@@ -32,6 +32,8 @@ class RowLoss(Loss):
 
     def margin(self, trial: Trial) -> float:
         """Where most rows are unlisted, no later rule will give exactly the listed ones."""
+        if any(table.marked for table in self.tables.values()) and not trial.extras.alike + trial.extras.unlike:
+            return 0.0  # only the best parting is used where a teacher has marked the rows
         return _MARGIN - costs.UNLISTED_ITEMS * (trial.extras.convincing and trial.extras.alike > trial.extras.listed)
 
     def verdict(self, rule: Rule, sample: Sample) -> Verdict:
