@@ -79,7 +79,8 @@ class Search:
         self._error_cost = loss.error_cost(samples)
         self._order = list(samples)
         self._seen: set[Rule] = set()
-        self._bound = inf
+        self.bound = inf
+        """No costlier candidate can win, or be a rival."""
 
     @property
     def best(self) -> Trial | None:
@@ -89,11 +90,11 @@ class Search:
         """The candidates come cheapest first. Once some rule is found, no more than `effort` is spent."""
         budget = self.loss.effort + effort
         for candidate in candidates:
-            if candidate.cost > self._bound or (self.trials and self.loss.effort > budget):
+            if candidate.cost > self.bound or (self.trials and self.loss.effort > budget):
                 return
             if candidate.rule not in self._seen:
                 self._seen.add(candidate.rule)
-                if trial := self.attempt(candidate, self._bound):
+                if trial := self.attempt(candidate, self.bound):
                     self.keep(trial)
 
     def attempt(self, candidate: Candidate, bound: float = inf) -> Trial | None:
@@ -111,7 +112,7 @@ class Search:
 
     def keep(self, trial: Trial) -> None:
         self.trials.append(trial)
-        self._bound = min(self._bound, trial.total + trial.extras.cost(0) + self.loss.margin(trial))
+        self.bound = min(self.bound, trial.total + trial.extras.cost(0) + self.loss.margin(trial))
 
     def ranked(self) -> list[Trial]:
         """Best first. Giving fewer like items than another rule does has its cost, which only now is known."""

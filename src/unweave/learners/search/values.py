@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from heapq import merge
-from itertools import islice, starmap
+from itertools import islice, starmap, takewhile
 from math import inf
 from operator import itemgetter
 
@@ -92,14 +92,14 @@ class ValueSearch:
         unread = [pair for pair in self.mentions(seed, seed.wanted[0]) if (pair[1].node or pair[1].path) not in read]
         for priced in unread[:_WITNESSES]:
             search = Search(self.loss, spread(samples, self.loss.most_samples))
-            tried = map(search.attempt, islice(self._cheapest_first(seed, [priced]), _TRIES_A_WITNESS))
+            tried = map(search.attempt, islice(self._cheapest_first(search, seed, [priced]), _TRIES_A_WITNESS))
             fitting = (trial for trial in tried if trial and not trial.errors and not trial.extras.unlike)
             if best := min(islice(fitting, _FITTING_A_WITNESS), key=lambda trial: trial.total, default=None):
                 found.setdefault(best.rule, best)
         return sorted(found.values(), key=lambda trial: trial.total)
 
     def explore(self, search: Search, seed: Sample, fact: WantedValue) -> None:
-        candidates = islice(self._cheapest_first(seed, self.mentions(seed, fact)), _MOST_CANDIDATES)
+        candidates = islice(self._cheapest_first(search, seed, self.mentions(seed, fact)), _MOST_CANDIDATES)
         search.explore(self._giving(candidates, seed), _EFFORT_A_SAMPLE * max(len(search.samples), 12))
 
     def mentions(self, seed: Sample, fact: WantedValue) -> list[tuple[float, Mention]]:
@@ -119,7 +119,9 @@ class ValueSearch:
         ranked = sorted(zip(priced, mentions), key=lambda pair: pair[0] + costs.CUT * (pair[1].span is not None))
         return sorted(ranked[:_MENTIONS], key=itemgetter(0))
 
-    def _cheapest_first(self, seed: Sample, mentions: list[tuple[float, Mention]]) -> Iterator[Candidate]:
+    def _cheapest_first(
+        self, search: Search, seed: Sample, mentions: list[tuple[float, Mention]]
+    ) -> Iterator[Candidate]:
         """A mention's candidates are made only once it could have the cheapest."""
         if seed not in self._proposers:
             self._proposers[seed] = Proposer(self.namer, seed.page, seed.scope, self.field.many)
@@ -129,7 +131,8 @@ class ValueSearch:
             yield from ((base + cost, rule, mention) for cost, rule in self._proposers[seed].propose(mention))
 
         proposals = merge(*starmap(of, mentions), key=itemgetter(0))
-        return (Candidate(cost, rule, mention) for cost, rule, mention in proposals if rule)
+        useful = takewhile(lambda proposal: proposal[0] <= search.bound, proposals)
+        return (Candidate(cost, rule, mention) for cost, rule, mention in useful if rule)
 
     def _giving(self, candidates: Iterable[Candidate], seed: Sample) -> Iterable[Candidate]:
         """Where errors keep the bound loose, only rules that give the seed, and of no one reading too many."""

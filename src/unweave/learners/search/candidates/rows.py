@@ -46,7 +46,7 @@ from unweave.wrapper.steps import Find, Runs
 
 _STARTS = 12
 _GROUPS = 4
-_WAYS_A_ROW = 40
+_WAYS_A_ROW = 70
 _WAYS_A_MARKER = 12
 
 

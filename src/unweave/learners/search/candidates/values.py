@@ -1,8 +1,9 @@
 """Every rule that reads a mention, with its cost."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from heapq import merge
-from itertools import product
+from itertools import product, starmap
 from operator import itemgetter
 
 from msgspec.structs import replace
@@ -26,7 +27,8 @@ from unweave.wrapper.jsonpath import Json
 from unweave.wrapper.select import Select
 from unweave.wrapper.steps import Above, Steps
 
-_Proposals = Iterator[tuple[float, Steps, Select]]
+_Proposals = Iterator[tuple[float, Steps, Select | None]]
+"""Cheapest first. One without a reading only says that none of the rest is cheaper, so they can wait to be made."""
 
 _LOCATORS_A_CUT = 24
 _LEVELS = 6
@@ -45,15 +47,15 @@ class Proposer:
         self.readings = Readings(namer, page, scope, many)
         self._ways: dict[Element, list[Locator]] = {}
 
-    def propose(self, mention: Mention) -> Iterator[tuple[float, Select | Json]]:
-        """Cheapest first."""
+    def propose(self, mention: Mention) -> Iterator[tuple[float, Select | Json | None]]:
+        """Cheapest first, with a None wherever it pays to stop if the search has no use for costlier ones."""
         if mention.path:
             yield from sorted(self._in_json(mention), key=itemgetter(0))
         elif (node := anchor_node(self.page, mention)) and mention.node and not isinstance(self.scope, JsonRow):
             hidden = is_hidden(mention.node) or (not self.many and is_set_aside(self.page, mention.node))
             found = self._in_text if mention.in_text else self._in_attribute
             for cost, steps, reading in merge(*found(mention, node, self.scope), key=itemgetter(0)):
-                yield cost, replace(reading, find=steps, hidden=hidden)
+                yield cost, reading and replace(reading, find=steps, hidden=hidden)
 
     def _ways_to(self, element: Element, scope: Scope) -> list[Locator]:
         """Cheapest first."""
@@ -91,21 +93,24 @@ class Proposer:
     def _in_attribute(self, mention: Mention, node: Node, scope: Scope) -> Iterator[_Proposals]:
         assert isinstance(node, Element)
         ways = self._ways_to(node, scope) + by_own_text(self.namer, node, scope)
-        return _crossed(sorted(ways, key=itemgetter(0)), self.readings.of_stored(mention))
+        yield _crossed(sorted(ways, key=itemgetter(0)), partial(self.readings.of_stored, mention))
 
     def _in_text(self, mention: Mention, node: Node, scope: Scope) -> Iterator[_Proposals]:
+        def through(extra: float, element: Element, is_wider: bool) -> _Proposals:
+            yield extra + costs.DETOUR * is_wider, (), None
+            yield from _crossed(self._ways_to(element, scope), partial(self._read, mention, element, is_wider), extra)
+
         inside = holds(scope, node)
         for extra, element, is_wider in self._holders(mention):
             if inside and not holds(scope, element):
                 break
-            if readings := self._read(mention, element, is_wider):
-                yield from _crossed(self._ways_to(element, scope), readings, extra)
+            yield through(extra, element, is_wider)
         if isinstance(scope, Run) and inside:
-            yield from _crossed([(costs.DETOUR, ())], self._read(mention, scope, True))
+            yield _crossed([(costs.DETOUR, ())], partial(self._read, mention, scope, True))
         if inside and not isinstance(node, Element):
             by_caption = anchored(self.namer, self.page, node, scope, self.many)
             for cost, steps, place in (*by_caption, *after_sibling(self.namer, self.page, node, scope)):
-                yield from _crossed([(cost, steps)], self.readings.of_shown(mention, place))
+                yield _crossed([(cost, steps)], partial(self.readings.of_shown, mention, place))
 
     def _holders(self, mention: Mention) -> Iterator[tuple[float, Element, bool]]:
         """The elements around a mention that are worth reading, each with its cost and whether it shows more."""
@@ -143,11 +148,11 @@ def _roundabout(reading: Select) -> float:
     return costs.STEP if is_caption(reading.cut.after) else costs.TAG
 
 
-def _crossed(ways: list[Locator], readings: list[PricedReading], extra: float = 0.0) -> Iterator[_Proposals]:
-    """For each reading, the ways to it in their order."""
+def _crossed(ways: list[Locator], readings: Callable[[], list[PricedReading]], extra: float = 0.0) -> _Proposals:
+    def with_reading(rank: int, priced: PricedReading) -> _Proposals:
+        some = ways[:_LOCATORS_A_CUT] if rank else ways
+        return ((extra + priced[0] + cost, steps, priced[1]) for cost, steps in some)
 
-    def with_reading(paid: float, reading: Select, some: list[Locator]) -> _Proposals:
-        return ((paid + cost, steps, reading) for cost, steps in some)
-
-    for rank, (cost, reading) in enumerate(sorted(readings, key=itemgetter(0))):
-        yield with_reading(cost + extra, reading, ways[:_LOCATORS_A_CUT] if rank else ways)
+    if ways:
+        yield extra + ways[0][0], (), None
+        yield from merge(*starmap(with_reading, enumerate(sorted(readings(), key=itemgetter(0)))), key=itemgetter(0))
