@@ -261,3 +261,12 @@ def test_sigterm_stops_a_run_as_ctrl_c_does(engine, paths, start, here):
         process.terminate()
         assert process.communicate(timeout=60) == (b"", b"\nInterrupted.\n")
     assert process.returncode == 130 and set(here.iterdir()) == before
+
+
+def test_a_run_with_no_record_leaves_the_old_output(paths, book, here):
+    unweave.extract(book, paths[:2]).save("out.jsonl")
+    before = (here / "out.jsonl").read_bytes()
+    (here / "login.html").write_text("<h1>Please sign in</h1>")
+    with pytest.raises(unweave.InputError, match=r"(?s)out\.jsonl is left as it was.*login\.html"):
+        unweave.extract(book, "login.html").save("out.jsonl")
+    assert (here / "out.jsonl").read_bytes() == before

@@ -16,7 +16,7 @@ from unweave.printable import printable
 from unweave.run.crawl.messages import DownloadSettings
 from unweave.run.crawl.route import Progress, Route
 from unweave.run.shard import Job
-from unweave.run.summary import problem_lines
+from unweave.run.summary import keep_earlier_output, problem_lines
 from unweave.run.tally import Tally
 from unweave.sinks.layout import columns_of
 from unweave.sinks.sink import open_sink
@@ -139,6 +139,7 @@ class Crawl(Iterator[Record]):
                 sink.write(record)
                 if path in (None, "-"):
                     sink.flush()  # a crawl is slow, and whoever reads the pipe should not wait for a full chunk
+            keep_earlier_output(self.tally, path)
         self.tally.losses += sink.losses
         return self.tally
 

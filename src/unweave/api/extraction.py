@@ -17,7 +17,7 @@ from unweave.printable import printable
 from unweave.run.engines import Engine
 from unweave.run.shard import Batch, Job
 from unweave.run.stream import stream_batches
-from unweave.run.summary import problem_lines
+from unweave.run.summary import keep_earlier_output, problem_lines
 from unweave.run.tally import Tally
 from unweave.sinks.layout import OutputColumn, columns_of, lines_of, typed_cell
 from unweave.sinks.sink import format_of, open_sink
@@ -141,6 +141,7 @@ class Extraction(Iterator[Record]):
         with open_sink(path, self._columns(with_url), format) as sink:
             for chunk in self._chunks(stream_batches((self.job, sink.encoder), inputs, self.options, self.engine)):
                 sink.add(chunk)
+            keep_earlier_output(self.tally, path)
         self.tally.losses += sink.losses
         if self.warns and sink.losses:
             warnings.warn("\n".join(sink.losses), stacklevel=2)

@@ -1,7 +1,10 @@
 """A run's problems in words."""
 
+import os
 from collections.abc import Iterator
 
+from unweave.errors import InputError
+from unweave.files import StrPath
 from unweave.printable import counted
 from unweave.run.tally import UNFIT, Tally
 from unweave.values.text import shorten
@@ -33,3 +36,12 @@ def problem_lines(tally: Tally) -> Iterator[str]:
     if broken or (2 * (tally.causes.get(UNFIT, 0) - barred) > tally.pages - barred and not tally.routed):
         yield "If the site has changed, `unweave check` shows how, and `unweave repair` mends the wrapper."
         yield "If the wrapper is new, add one of these pages as an example and learn again."
+
+
+def keep_earlier_output(tally: Tally, path: StrPath | None) -> None:
+    """Raises rather than let a run with no record replace a file, which a repair may need as its known records."""
+    if not tally.records and path is not None and os.path.isfile(path) and os.path.getsize(path):
+        problem = (
+            f"No page gave a record, so {os.fspath(path)} is left as it was. To have an empty one, delete it first."
+        )
+        raise InputError("\n".join([problem, *problem_lines(tally)]))
