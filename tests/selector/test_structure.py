@@ -89,6 +89,7 @@ TABLES = {
         8,
         (1, 3),
     ),
+    "a total": (f"<table>{HEAD}{lines(0, 5)}<tr><td><b>Total</b></td><td>$900.00</td></tr></table>", 5, (0, 1)),
     "a pager in the table": (
         f"<table>{HEAD}{lines(0, 7)}"
         '<tr><td><a href="?p=1">Previous</a></td><td><a href="?p=3">Next</a></td></tr></table>',
@@ -232,3 +233,20 @@ def test_a_row_that_holds_several_records_is_doubted():
 
     wrapper = learn([Example(page(box(0, 1) + box(1, 2)), {"rows": records(0, 2)})], [page(box(4, 7))])
     assert "several records" in wrapper.doubts["rows"]
+
+
+def test_a_row_that_is_left_out_on_another_page_is_found_or_doubted():
+    other = page(f"<div>{cards(5, 7)}{cards(7, 8, 'featured')}</div>")
+    wrapper = learn([Example(page(f"<div>{cards(0, 4)}</div>"), {"rows": records(0, 2)})], [other])
+    assert wrapper.extract(other) == {"rows": records(5, 8)} or "left out" in wrapper.doubts["rows"]
+
+
+def test_a_run_that_lacks_its_last_part_is_not_merged_with_the_next():
+    def runs(rows):
+        cost = '<p class="cost">{}</p>'
+        return page(
+            "".join(f"<h3>{row['title']}</h3>" + cost.format(row["price"]) * bool(row["price"]) for row in rows)
+        )
+
+    later = [row | {"price": None} if at == 1 else row for at, row in enumerate(records(4, 8))]
+    assert learn([Example(runs(records(0, 4)), {"rows": records(0, 2)})]).extract(runs(later)) == {"rows": later}

@@ -124,7 +124,12 @@ DOUBTS = {
     "an empty field": (
         ('<h1>Lamp</h1><p class="maker">Tern</p>', {"title": "Lamp", "maker": "Tern"}),
         ["<h1>Desk</h1><div>Pellam</div>"],
-        ("maker", "empty on 1 of 1"),
+        ("maker", 'empty on 1 of 1 other pages, as on the page "Desk"'),
+    ),
+    "a line with more parts": (
+        (line("Cook - Ritz - York"), {"title": "Lamp", "job": "Cook"}),
+        [line("Baker - Nights - Crumb - Ayr", "Desk")],
+        ("job", "more or fewer parts"),
     ),
     "values of another kind": (
         ('<h1>Lamp</h1><p class="weight">1250</p>', {"title": "Lamp", "weight": "1250"}),
@@ -290,3 +295,22 @@ def test_the_other_methods_are_right_or_say_so(name, method):
     except unweave.LearningError:
         return
     assert wrapper.extract(page(line(other_text))) == {"value": other_value} or wrapper.doubts, wrapper.describe()
+
+
+@pytest.mark.parametrize(
+    "sale", ["<s>$40.00</s> $29.50", '<del><b class="amount">$40.00</b></del> <b class="amount">$29.50</b>']
+)
+def test_a_struck_out_price_is_not_the_price(sale):
+    plain = '<b class="amount">$9.99</b>' if "amount" in sale else "$9.99"
+    wrapper = learn((f'<p class="price">{plain}</p>', {"price": 9.99}))
+    assert wrapper.extract(page(f'<p class="price">{sale}</p>')) == {"price": 29.5}
+
+
+@pytest.mark.parametrize("part", ["{} {} · ", "<li><b>{}</b> {}</li>"])
+def test_a_number_goes_by_the_word_after_it(part):
+    def facts(*pairs):
+        return '<h1>Flat</h1><ul class="facts">' + "".join(part.format(*pair) for pair in pairs) + "</ul>"
+
+    wrapper = learn((facts((3, "beds"), (2, "baths"), (4, "cars")), {"name": "Flat", "beds": "3", "baths": "2"}))
+    found = wrapper.extract(page(facts((1, "bath"), (5, "cars"))), force=True)
+    assert found == {"name": "Flat", "beds": None, "baths": "1"} or {"beds", "baths"} <= wrapper.doubts.keys()

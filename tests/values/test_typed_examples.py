@@ -118,7 +118,7 @@ def test_a_year_is_never_taken_from_today():
 
 def test_what_does_not_convert_is_reported():
     wrapper = learned("$5.00", 5.0, ["$6.00", "$7.00", "$1 to $2"])
-    assert '"$1 to $2" on the page cannot be read as money' in wrapper.notices[0].text
+    assert wrapper.doubts["value"].startswith('"$1 to $2"') and "cannot be read as money" in wrapper.notices[0].text
     assert wrapper.read(page("Ask us")).unconverted == [("value", "Ask us")]
     with pytest.raises(LearningError, match="cannot be read as a date"):
         learned("Soon", "Soon", types={"value": "date"})

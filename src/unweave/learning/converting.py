@@ -9,6 +9,7 @@ from msgspec.structs import replace
 from unweave.errors import InputError, LearningError
 from unweave.labels import FieldPath, Lesson
 from unweave.page.page import Page
+from unweave.page.set_aside import STRUCK_OUT
 from unweave.teachers.given import TypedFact
 from unweave.values.amounts import with_cents
 from unweave.values.conversion import NUMERIC, Conversion, Type
@@ -109,7 +110,7 @@ def _is_price(declared: Conversion | None, examples: object, texts: Iterable[str
 
 
 def _marking_raised(rules: tuple[Rule, ...], columns: FieldPath) -> tuple[Rule, ...]:
-    """Any page may raise a price's cents, though none that learning saw did."""
+    """Any page may raise a price's cents or strike out an old price beside it, though none that learning saw did."""
 
     def marking(rule: Rule) -> Rule:
         if isinstance(rule, Union):
@@ -120,7 +121,7 @@ def _marking_raised(rules: tuple[Rule, ...], columns: FieldPath) -> tuple[Rule, 
         if isinstance(rule, Select) and not (rule.attribute or (rule.cut and rule.cut.pattern)):
             # The example does not show which decimal mark goes with the site's grouping, and RAISED suits both.
             joints = tuple((css, RAISED if mark in ".," else mark) for css, mark in rule.joints)
-            return replace(rule, joints=joints or (("sup", RAISED),))
+            return replace(rule, joints=joints or (("sup", RAISED),), skip=rule.skip or STRUCK_OUT)
         return rule
 
     return tuple(map(marking, rules))

@@ -16,6 +16,9 @@ from unweave.page.scanning import reopened_elements
 View = TypeVar("View")
 
 
+UNNAMED = "the page"
+
+
 class Page:
     """One page of a site. `name` is what messages and output call it: its path or URL."""
 
@@ -24,7 +27,7 @@ class Page:
     def __init__(
         self, markup: bytes | str, url: str | None = None, charset: str | None = None, *, name: str | None = None
     ) -> None:
-        self.name = name or url or "the page"
+        self.name = name or url or UNNAMED
         if not isinstance(markup, (bytes, str)):
             raise InputError(f"A page is made from bytes or text, not {type(markup).__name__}. Read the file first.")
         if len(markup) > limits.PAGE_BYTES:

@@ -4,9 +4,9 @@ import re
 
 from unweave.page.dom import Element
 from unweave.page.outline import folded_title
-from unweave.page.page import Page
+from unweave.page.page import UNNAMED, Page
 from unweave.page.text import is_hidden, text_of
-from unweave.values.text import fold
+from unweave.values.text import fold, in_quotes
 
 MENUS = 'nav,menu,[role="navigation"],[role="menu"],[role="menubar"]'
 MARGINS = (
@@ -36,3 +36,9 @@ def main_heading(page: Page) -> Element | None:
     headings = [one for one in page.root.select("h1")[:_HEADINGS] if not is_hidden(one) and text_of(one)]
     title = page.view(folded_title)
     return min(headings, key=lambda one: (in_margin(one), fold(text_of(one)) not in title), default=None)
+
+
+def page_in_words(page: Page) -> str:
+    """For a message. A page that has no name goes by its heading."""
+    heading = page.view(main_heading) if page.name == UNNAMED else None
+    return f"the page {in_quotes(text_of(heading))}" if heading else "a page" if page.name == UNNAMED else page.name

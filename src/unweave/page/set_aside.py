@@ -1,4 +1,4 @@
-"""What a page holds but does not put before its reader: text that its own style hides, and banners over it."""
+"""What a page holds but does not put before its reader: text that it hides or strikes out, and banners over it."""
 
 import re
 from collections.abc import Sequence
@@ -7,9 +7,10 @@ from functools import lru_cache
 from unweave.page.dom import Element, Scope, first_node, parent_of
 from unweave.page.page import Page
 
+STRUCK_OUT = "del,s,strike"
 _BANNERS = (
-    'dialog,[role$="dialog"],[aria-modal="true"],[id^="cookie" i],[class^="cookie" i],[class*=" cookie" i],'
-    '[id*="consent" i],[class*="consent" i],[id*="gdpr" i],[class*="gdpr" i]'
+    'dialog,[role$="dialog"],[aria-modal="true"],[id^="cookie" i],[class^="cookie" i],'
+    '[class*=" cookie" i],[id*="consent" i],[class*="consent" i],[id*="gdpr" i],[class*="gdpr" i]'
 )
 _COMMENT = re.compile(r"/\*.*?(?:\*/|$)", re.DOTALL)
 _BRACE = re.compile(r"([{}])")
@@ -32,7 +33,7 @@ def shown_first(page: Page, places: Sequence[Scope]) -> Sequence[Scope]:
 
 def _selector(page: Page) -> str:
     sheets = page.root.select('style:is(:not([media]),[media="all"],[media="screen"]):not(noscript *)')
-    return ",".join([_BANNERS, *_hiding_classes("".join(sheet.text for sheet in sheets))])
+    return ",".join([STRUCK_OUT, _BANNERS, *_hiding_classes("".join(sheet.text for sheet in sheets))])
 
 
 @lru_cache(maxsize=16)

@@ -46,6 +46,11 @@ def shorten(text: str, width: int = 80) -> str:
     return text if len(text) <= width else text[: width - 1] + "…"
 
 
+def in_quotes(text: str) -> str:
+    """The start of a page's text, for a message."""
+    return f'"{shorten(text, 40)}"'
+
+
 def is_unspaced(letter: str) -> bool:
     return letter >= _UNSPACED_SCRIPTS and letter.isalpha()
 

@@ -7,7 +7,7 @@ from unweave.page.dom import Element, Scope, check_css, first_node
 from unweave.page.mention import JsonRow, Mention, RuleScope
 from unweave.page.outline import document_order
 from unweave.page.page import Page
-from unweave.page.set_aside import shown_first
+from unweave.page.set_aside import STRUCK_OUT, shown_first
 from unweave.page.text import is_hidden, lines_of, preformatted_lines_of
 from unweave.values.numbers import RAISED
 from unweave.wrapper.cut import Cut, quoted
@@ -101,7 +101,7 @@ class Select(Reader, frozen=True, tag_field="kind", tag="select"):
 
     def describe(self) -> str:
         words = f"the {self.attribute or 'text'} of {describe_steps(self.find)}"
-        if self.skip:
+        if self.skip and self.skip != STRUCK_OUT:
             words += f", without `{self.skip}`"
         words += "".join(f", with {quoted(text)} before `{css}`" for css, text in self.joints if text != RAISED)
         return words + self.describe_reading() + (", hidden or not" if self.hidden else "")

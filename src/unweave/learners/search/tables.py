@@ -20,7 +20,7 @@ from unweave.learners.search.values import Choice
 from unweave.page.dom import Element
 from unweave.page.mention import Mention, RuleScope
 from unweave.page.outline import Outline
-from unweave.page.rows.likeness import menu_rows
+from unweave.page.rows.likeness import foreign_rows
 from unweave.page.rows.repeats import in_row
 from unweave.sampling import spread
 from unweave.values.shape import shape_distance
@@ -119,7 +119,7 @@ class _Parted:
         if not self.table.rows:
             return Extras(unlike=0 if sample.optional else len(others))
         models = spread([row for row in rows if row.mention in self.listed], 6)
-        menus = menu_rows([row.mention for row in rows], self.listed)
+        menus = foreign_rows([row.mention for row in rows], list(self.listed))
         plausible = [
             row.mention for row in others if not (sample.complete or row.mention in menus or _is_stray(row, models))
         ]
@@ -153,7 +153,7 @@ def _with_columns(
         choice.cost += costs.ANOTHER_RULE * bool(found and found <= read)
         read |= found
     rule = Rows(source, {name: choice.rules for name, choice in choices.items()})
-    rule, extras = _with_needs(rule if tables[0].marked else _narrowed(rule, parts), parts)
+    rule, extras = _with_needs(rule if tables[0].marked else _narrowed(rule, parts, others), parts)
     cost = _COLUMNS_SHARE * sum(choice.cost for choice in choices.values()) / len(choices)
     cost += costs.EMPTY_ELSEWHERE * max(0.0, 1 - 2 * sum(map(bool, elsewhere)) / len(elsewhere)) if elsewhere else 0
     lost = sum(len(part.table.rows) - len(part.labelled) for part in parts) * len(choices)
@@ -174,16 +174,17 @@ def _elsewhere(samples: list[Sample], read: set[Mention]) -> list[Sample]:
     return moved if all(value.labels for sample in moved for value in sample.wanted) else samples
 
 
-def _narrowed(rule: Rows, parts: list[_Parted]) -> Rows:
-    """Without the menus and the rows that the examples pass over, if a mark tells them apart."""
-    found = [
-        [row.mention for row in rule.matches(part.sample.page, part.sample.scope, part.table.field)] for part in parts
-    ]
-    listings = [FoundItems(rows, set(part.listed)) for part, rows in zip(parts, found)]
-    menus = [row for listing in listings for row in menu_rows(listing.found, listing.listed)]
-    rest = [row for rows in found for row in rows if row not in menus]
-    each = without_passed_over(rule.each, listings) or without(rule.each, rest, menus, any_mark=True, on_unwanted=True)
-    return Rows(each or rule.each, rule.cells)
+def _narrowed(rule: Rows, parts: list[_Parted], others: Sequence[Start]) -> Rows:
+    """Without menus, totals and the rows that the examples pass over, if marks tell them apart."""
+    starts = [*((part.sample.page, part.sample.scope) for part in parts), *others[:UNLABELLED_PAGES]]
+    found = [[row.mention for row in rule.matches(page, scope, parts[0].table.field)] for page, scope in starts]
+    listed = [row for part in parts for row in part.listed]
+    foreign = dict.fromkeys(row for rows in found for row in foreign_rows(rows, listed))
+    rest = [row for rows in found for row in rows if row not in foreign]
+    each = without_passed_over(rule.each, [FoundItems(rows, set(part.listed)) for part, rows in zip(parts, found)])
+    return Rows(
+        each or without(rule.each, rest, list(foreign), any_mark=True, on_unwanted=True) or rule.each, rule.cells
+    )
 
 
 def _with_needs(rule: Rows, parts: list[_Parted]) -> tuple[Rows, Extras]:

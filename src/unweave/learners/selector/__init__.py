@@ -12,7 +12,7 @@ from unweave.learners.search.samples import Sample, Start
 from unweave.learners.search.samples import sample_of as sample_of
 from unweave.learners.search.tables import learn_rows
 from unweave.learners.search.values import Choice, ValueSearch
-from unweave.learners.selector.weakness import weakness
+from unweave.learners.selector.weakness import miscount, weakness
 from unweave.learners.selector.witnesses import Witnesses
 from unweave.page.dom import ancestors as ancestors
 from unweave.page.page import Page
@@ -42,8 +42,10 @@ def _reviewed(choice: Choice, path: FieldPath, doubts: dict[FieldPath, str]) -> 
     witnesses, is_column = Witnesses(choice, *choice.searched), len(path) > 1
     rules = choice.rules if is_column else witnesses.rules()
     pages = {sample.page for sample in witnesses.filled} | {page for page, _ in witnesses.others[-1:]}
-    weak = weakness(choice, len(pages) - 1, is_column, witnesses.strays) if rules == choice.rules else ""
-    if doubt := witnesses.disagreement() or witnesses.coincidence() or weak:
+    weak = weakness(choice, len(pages) - 1, is_column) if rules == choice.rules else ""
+    examples = [(sample.page, sample.scope) for sample in witnesses.filled]
+    miscounted = miscount(rules, witnesses.field, examples, witnesses.others)
+    if doubt := witnesses.disagreement() or miscounted or witnesses.coincidence() or weak:
         doubts[path] = doubt
     return rules
 

@@ -9,17 +9,18 @@ from unweave.learners.search import costs
 from unweave.learners.search.samples import Sample
 from unweave.learners.search.search import Trial
 from unweave.learners.search.values import Choice, ValueSearch
+from unweave.page.captions.wording import is_caption
 from unweave.page.dom import first_node, holds
 from unweave.page.embedded import GENERAL_THINGS, LINKED
 from unweave.page.mention import Mention
 from unweave.page.outline import folded_title
-from unweave.sampling import spread
+from unweave.page.regions import page_in_words
 from unweave.values.compare import SAME, closeness
 from unweave.values.recognizers import AMOUNTS, LONGEST_TYPED, TEXT, kind_of
-from unweave.values.shape import shape_distance, shape_of
-from unweave.values.text import fold, shorten
+from unweave.values.shape import shape_of
+from unweave.values.text import fold, in_quotes
 from unweave.wrapper.field import Rule, first_matches
-from unweave.wrapper.select import Select
+from unweave.wrapper.select import Select, quoted_texts
 from unweave.wrapper.steps import Find
 
 _MOST_BACKUPS = 2
@@ -27,8 +28,6 @@ _SURE_PAGES = 3  # on which the first rule finds a value; with fewer, backups ar
 _COSTLIEST_BACKUP = costs.SCRIPT + costs.TAG
 _RIVALS = 7
 _SHORTEST_CODE = 6
-_UNLIKE = 0.5
-_QUOTED = 40
 
 
 @dataclass
@@ -56,11 +55,6 @@ class Witnesses:
         return [
             Witness(t, self._values((t.rule,))) for t in found if self.search.loss.verdict(t.rule, seed).found != read
         ]
-
-    @property
-    def strays(self) -> bool:
-        known = [fact.labels[0].mention.text for sample in spread(self.filled, _RIVALS) for fact in sample.wanted[:1]]
-        return any(min(shape_distance(values[0], text) for text in known) > _UNLIKE for values in self.own if values)
 
     def rules(self) -> tuple[Rule, ...]:
         """The field's rules, with the first one changed if it is outvoted, and with backups."""
@@ -103,7 +97,11 @@ class Witnesses:
         if not self.others:
             return ""
         likely = self.choice.cost + costs.NAME
-        trials = (trial for trial in self.choice.rivals[1 : 1 + _RIVALS] if trial.cost < likely)
+        trials = (
+            trial
+            for trial in self.choice.rivals[1 : 1 + _RIVALS]
+            if trial.cost < likely and not _quotes_names(trial.rule)
+        )
         rivals = (Witness(trial, self._values((trial.rule,))) for trial in trials)
         for witness in chain(rivals, (one for one in self.elsewhere if one.trial.cost < likely)):
             # One that gives the example's value everywhere reads the template.
@@ -111,8 +109,8 @@ class Witnesses:
                 own, its = (_quoted(one, other) for one, other in permutations((self.own[at], witness.values[at])))
                 settle = "the row that has it" if self.filled[0].row else "that page"
                 return (
-                    f"on {self.others[at][0].name} it gives {own}, but {witness.trial.rule.describe()} fits the "
-                    f"examples too, and gives {its}. Label {settle}"
+                    f"on {page_in_words(self.others[at][0])} it gives {own}, but {witness.trial.rule.describe()} "
+                    f"fits the examples too, and gives {its}. Label {settle}"
                 )
         return ""
 
@@ -166,7 +164,11 @@ def _first_name(rule: Rule) -> str:
 def _quoted(values: list[str], others: list[str]) -> str:
     if len(values) != len(others):
         return f"{len(values)} items" if len(values) > 1 else "1 item"
-    return f'"{shorten(next(one for one, other in zip(values, others) if one != other), _QUOTED)}"'
+    return in_quotes(next(one for one, other in zip(values, others) if one != other))
+
+
+def _quotes_names(rule: Rule) -> bool:
+    return any(not is_caption(text) and text != text.lower() for text in quoted_texts(rule))
 
 
 def _is_beside(one: Mention, other: Mention) -> bool:

@@ -1,7 +1,7 @@
 """Whether two rows, or two items of a list, are of the same kind."""
 
 import re
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import islice, takewhile
 
@@ -23,12 +23,15 @@ from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.regions import in_margin, is_named_as_margin
 from unweave.page.rows.layout import overlap
-from unweave.page.text import text_of
+from unweave.page.text import lines_of, text_of
 from unweave.sampling import spread
 from unweave.values.recognizers import LONGEST_TYPED, kind_of
 from unweave.values.shape import shape_distance
 
 _JUDGED = 80
+_TOTAL_CAPTION = re.compile(
+    r"(?:grand |sub-?)?(?:totals?|totale|totaal|summe|gesamt|итого|合計|合计):?\n", re.IGNORECASE
+)
 _TOTAL = re.compile(r"total|sum|foot|average", re.IGNORECASE)
 
 
@@ -168,15 +171,24 @@ class Likeness:
         return self._insides[scope]
 
 
-def menu_rows(rows: Sequence[Mention], listed: Container[Mention]) -> list[Mention]:
-    """The rows at either end of a table that are nothing but links, where the listed ones have other text too."""
-    if any(_is_links(row) for row in rows if row in listed):
-        return []
-    return [*takewhile(_is_links, rows), *takewhile(_is_links, reversed(rows))]
+def foreign_rows(rows: Sequence[Mention], listed: Sequence[Mention]) -> list[Mention]:
+    """The rows at a table's ends that are no records: a total, or only links where the listed rows have more."""
+    names = {name for row in listed if row.node is not None for name in _names(row.node)}
+    are_links, are_totals = any(map(_is_links, listed)), any(map(_is_total, listed))
+
+    def is_foreign(row: Mention) -> bool:
+        is_menu = not are_links and _is_links(row) and row.node is not None and names.isdisjoint(_names(row.node))
+        return is_menu or (not are_totals and _is_total(row))
+
+    return list(dict.fromkeys([*takewhile(is_foreign, rows), *takewhile(is_foreign, reversed(rows))]))
+
+
+def _is_total(row: Mention) -> bool:
+    return row.node is not None and not row.path and _TOTAL_CAPTION.match(lines_of(row.node)) is not None
 
 
 def _is_links(row: Mention) -> bool:
-    if row.node is None or row.path or _names(row.node):
+    if row.node is None or row.path:
         return False
     return bool(text_of(row.node)) and not any(map(str.isalnum, text_of(row.node, skip="a")))
 

@@ -57,7 +57,9 @@ def _declared(element: Element) -> Iterator[tuple[str, bool]]:
     for name in element.attrs:
         if name != "class" and _PLAIN.fullmatch(name):
             yield f"[{name}]", _names_state(name)
-            if _PLAIN.fullmatch(value := element.attr(name) or "") and name != "id":
+            if not (value := element.attr(name) or "") and name == "value":
+                yield '[value=""]', True  # a menu's "Choose one"
+            elif _PLAIN.fullmatch(value) and name != "id":
                 yield f'[{name}="{value}"]', _names_state(f"{name} {value}")
 
 

@@ -7,11 +7,12 @@ from typing import NamedTuple
 from unweave.learners.search import costs
 from unweave.learners.search.candidates.names import Namer
 from unweave.page.site import figures_in
-from unweave.values.text import Span, has_digits
+from unweave.values.text import Span, has_digits, has_letters
 from unweave.wrapper.cut import Cut
 
 _REACH = 200  # characters on either side of the value in which data is changed
 _NUMBER = re.compile(r"\d+(?:([.,])\d+)*")
+_SEPARATOR = re.compile(r" [·•|/–-] |[,;] ")
 _DIGITS = re.compile(r"\d+")
 
 
@@ -25,7 +26,11 @@ class Change(NamedTuple):
 
     def is_cut_by(self, cut: Cut, many: bool) -> bool:
         text, span = self.left + self.value + self.right, (len(self.left), len(self.left) + len(self.value))
-        return span in cut.spans(text) if many else next(cut.spans(text), None) == span
+        return (
+            span in cut.spans(text)
+            if many and self.value
+            else next(cut.spans(text), None) == (span if self.value else None)
+        )
 
 
 def changes(namer: Namer, left: str, value: str, right: str) -> list[Change]:
@@ -46,6 +51,7 @@ def changes(namer: Namer, left: str, value: str, right: str) -> list[Change]:
         # Words that stay while the examples' values differ may be the template's after all.
         around(namer.data.words_in, _other_word, costs.DATA if namer.several_examples else costs.OWN_DATA),
         *_other_values(left, value, right),
+        *(_fewer_parts(left, value, right) if _NUMBER.fullmatch(value) else ()),
     ]
     return [change for change in found if change[1:] != (left, value, right)]
 
@@ -71,6 +77,14 @@ def _other_figure(figure: str) -> str:
 
 def _longer_figure(figure: str) -> str:
     return figure[0] + figure
+
+
+def _fewer_parts(left: str, value: str, right: str) -> Iterator[Change]:
+    """Of "3 beds · 2 baths", either part may be missing. A change without a value must give none."""
+    if (end := _SEPARATOR.search(right)) and has_letters(right[: end.start()]) and has_digits(right):
+        yield Change(costs.NAME, left, "", right[end.end() :])
+    if (start := _SEPARATOR.search(left)) and has_digits(left[: start.start()]) and has_letters(right):
+        yield Change(costs.NAME, left[start.end() :], value, right)
 
 
 def _other_values(left: str, value: str, right: str) -> Iterator[Change]:

@@ -36,6 +36,7 @@ _NUMBER = re.compile(
 )
 _USUAL_CURRENCIES = "$€£¥"
 _CODE = re.compile(r"[\d()+./: -]{5,20}")
+_UNIT_WORD = re.compile(r" ?([a-zß-ÿа-я]{3,20})\b")
 _MARKS = re.compile(r"(?:[^\w\s]|_){2}")
 _YEAR = r"(?:19|20)\d\d"
 _REMARK_OPENERS = ";(|["
@@ -138,6 +139,13 @@ class _Cutter:
             # The more text comes before a number, the likelier another page has some other number there.
             astray = 0.0 if extra < 0 else min(costs.TAG, 4 * costs.PER_PLACE * len(self.left))
             yield costs.CUT + costs.SHARE + extra + astray, Cut(line, caption, pattern=shape)
+            if word := _UNIT_WORD.match(self.right):
+                yield (
+                    costs.CUT + costs.STEP + extra,
+                    Cut(line, caption, pattern=f"({shape}) ?{word[1].removesuffix('s')}"),
+                )
+            if self.left.strip() and not self.below:
+                yield costs.CUT + costs.SHARE + extra, Cut(line, caption, pattern=f"({shape})$")
             if _MARKS.fullmatch(marks := self.left[-1:] + self.right[:1]):
                 between = f"{escaped(marks[0])}({shape}){escaped(marks[1])}"
                 yield costs.CUT + extra + costs.SHARE * (marks != "()"), Cut(line, caption, pattern=between)
@@ -192,7 +200,7 @@ def _number_shapes(value: str, number: re.Match[str], known: list[str]) -> list[
     digit, marks = digit_class(value), (number["before"] or "") + (number["after"] or "")
     mark = "%" if "%" in marks else f"[{''.join(dict.fromkeys(_USUAL_CURRENCIES + marks.replace(' ', '')))}]"
     before, after = (f"{mark} ?" if number["before"] else ""), (f" ?{mark}" if number["after"] else "")
-    sign = "[-−+]?" if value[0] == "+" else "[-−]?"
+    sign = r"(?:\B[-−+])?" if value[0] == "+" else r"(?:\B[-−])?"
     found = [
         (0.0, rf"{sign}{before}{digit}+(?:[.,]{digit}+| {digit}{{3}}\b)*{_SCALE}{after}"),
         (costs.TIE, rf"{before}{digit}+(?:[.,]{digit}+)*{after}"),

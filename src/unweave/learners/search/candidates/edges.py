@@ -26,7 +26,9 @@ def afters(left: str, risk: float) -> list[Edge]:
         if is_caption(mark):  # a whole caption is safer than its last word: "List price:" and "Our price:"
             edges.append((costs.STEP * (not whole) + costs.SHARE * risk * max(0, len(mark.split()) - 3), mark.rstrip()))
             continue
-        cost = wording_cost(mark) * risk * (costs.SHARE if whole else 1.0) + costs.STEP * (not whole)
+        cost = wording_cost(mark) * risk * (
+            costs.SHARE if not left[:start].strip() or (whole and mark.islower()) else 1.0
+        ) + costs.STEP * (not whole)
         if not any(map(str.isalnum, mark)):
             cost += min(costs.CUT, 6 * costs.PER_PLACE * start)  # a mere sign may come earlier on another page
         elif _WORD_THEN_SEPARATOR.search(mark):
@@ -49,7 +51,7 @@ def befores(right: str, risk: float) -> list[Edge]:
 def wording_cost(mark: str) -> float:
     """Any word beside a value may be data, and a capitalized one more likely."""
     return sum(
-        (costs.DETOUR if token.istitle() else costs.STEP) if token.isalpha() else 2 * costs.PER_PLACE
+        (costs.DETOUR if token[0].isupper() else costs.STEP) if token.isalpha() else 2 * costs.PER_PLACE
         for token in TOKEN.findall(mark)
     )
 

@@ -192,12 +192,13 @@ def _own_names(namer: Namer, marker: Element, branches: list[Node]) -> list[Name
 
 
 def _markers(branches: list[Node]) -> Iterator[tuple[Element, bool, float]]:
+    """A row's last part is likelier to be missing than its first, which would merge it with the next."""
     for edge, step, ends in ((branches[0], previous_element, False), (branches[-1], next_element, True)):
         marker = edge if isinstance(edge, Element) else step(edge)
         for distance in range(3):
             if marker is None:
                 break
-            yield marker, ends, costs.SHARE * distance + costs.STEP * (ends and marker.tag not in ("br", "hr"))
+            yield marker, ends, costs.SHARE * distance + costs.CUT * (ends and marker.tag not in ("br", "hr"))
             marker = step(marker)
 
 
