@@ -314,3 +314,12 @@ def test_a_number_goes_by_the_word_after_it(part):
     wrapper = learn((facts((3, "beds"), (2, "baths"), (4, "cars")), {"name": "Flat", "beds": "3", "baths": "2"}))
     found = wrapper.extract(page(facts((1, "bath"), (5, "cars"))), force=True)
     assert found == {"name": "Flat", "beds": None, "baths": "1"} or {"beds", "baths"} <= wrapper.doubts.keys()
+
+
+def test_a_price_of_zero_in_a_shops_data_is_none():
+    def product(name, price):
+        data = json.dumps({"@type": "Product", "name": name, "offers": {"price": price}})
+        return page(f'<h1>{name}</h1><script type="application/ld+json">{data}</script>')
+
+    wrapper = unweave.learn([Example(product("Lamp", "8.50"), {"name": "Lamp", "price": 8.5})])
+    assert [wrapper.extract(product("Desk", price))["price"] for price in ("0.00", "0.05")] == [None, 0.05]

@@ -18,7 +18,10 @@ from unweave.values.numbers import RAISED
 from unweave.values.recognizers import find, kind_of
 from unweave.values.text import fold, shorten
 from unweave.values.wanted import Wanted
+from unweave.values.words import field_stems
+from unweave.wrapper.cut import NOT_ZERO
 from unweave.wrapper.field import Field, Match, Rule, first_matches
+from unweave.wrapper.jsonpath import Json
 from unweave.wrapper.rows import Rows
 from unweave.wrapper.select import Select, Union
 from unweave.wrapper.wrapper import Notice
@@ -62,6 +65,9 @@ def add_conversions(
         marked = _site_texts(raised, site)
         if _unmarked(marked[path]) == _unmarked(texts[path]):  # else the mark got in the way of a cut
             field, texts = raised, marked
+    is_never_free = all(any(NOT_ZERO.spans(text)) for text in examples.get((field.name,), ["0"]))
+    if is_never_free and not field.many and "price" in field_stems(field.name):
+        field = replace(field, rules=tuple(map(_unless_zero, field.rules)))
     stated = _LANGUAGE.search(site[0].utf8)
     conversions, notices = {}, []
     for path, _ in field.leaves():
@@ -107,6 +113,12 @@ def _unmarked(texts: Iterable[str]) -> set[str]:
 
 def _is_price(declared: Conversion | None, examples: object, texts: Iterable[str]) -> bool:
     return declared.type == "money" if declared else bool(examples) and any(find(text, "money") for text in texts)
+
+
+def _unless_zero(rule: Rule) -> Rule:
+    """A shop's data has a price of 0 where the page shows none."""
+    is_data = isinstance(rule, Json) or (isinstance(rule, Select) and bool(rule.attribute))
+    return replace(rule, cut=NOT_ZERO) if isinstance(rule, Json | Select) and is_data and not rule.cut else rule
 
 
 def _marking_raised(rules: tuple[Rule, ...], columns: FieldPath) -> tuple[Rule, ...]:

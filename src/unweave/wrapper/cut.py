@@ -58,6 +58,8 @@ class Cut(Stored, frozen=True):
         return span[0] + start, span[0] + end
 
     def describe(self) -> str:
+        if self == NOT_ZERO:
+            return "unless it is zero"
         words = []
         if self.line is not None:
             words.append("each line" if self.line == "each" else f"{ordinal(self.line)} line")
@@ -75,6 +77,9 @@ class Cut(Stored, frozen=True):
         if self.pattern:
             words.append(f"matching /{self.pattern}/")
         return ", ".join(words)
+
+
+NOT_ZERO = Cut(pattern="(?s).*[1-9].*")
 
 
 def _parts(text: str, span: Span, separator: str, which: int | None) -> list[Span]:

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Container, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
-from heapq import merge
+from heapq import merge, nsmallest
 from itertools import islice, starmap, takewhile
 from math import inf
 from operator import itemgetter
@@ -153,20 +153,29 @@ class ValueSearch:
         return [sample for sample in samples if self.loss.is_open(self.loss.of_rules(rules, sample))]
 
     def _cover(self, samples: list[Sample]) -> Choice:
-        def shortfall(rules: tuple[Rule, ...]) -> float:
-            return sum(self.loss.shortfall(self.loss.of_rules(rules, sample)) for sample in samples)
-
         ranked = self.ranked(samples)
-        if not ranked:
-            return Choice()
-        best = ranked[0]
-        choice = Choice((best.rule,), best.cost, rivals=[t for t in ranked if abs(t.errors - best.errors) < costs.TIE])
+        starts = ranked[:1]
+        if ranked and self.field.many and ranked[0].cost > 2 * costs.ANOTHER_RULE:
+            # Two plain rules that each give some of a list may be steadier than one that just manages all of it.
+            partial = (t for t in ranked if not any(verdict.wrong for verdict in t.verdicts.values()))
+            starts += [
+                t for t in nsmallest(1, partial, key=lambda t: t.cost + costs.SHARE * t.errors) if t is not ranked[0]
+            ]
+        choices = [self._completed(start, ranked, samples) for start in starts]
+        return min(choices, key=lambda one: (self._shortfall(one.rules, samples), one.cost), default=Choice())
+
+    def _shortfall(self, rules: tuple[Rule, ...], samples: list[Sample]) -> float:
+        return sum(self.loss.shortfall(self.loss.of_rules(rules, sample)) for sample in samples)
+
+    def _completed(self, first: Trial, ranked: list[Trial], samples: list[Sample]) -> Choice:
+        rivals = [first, *(t for t in ranked if t is not first and abs(t.errors - first.errors) < costs.TIE)]
+        choice = Choice((first.rule,), first.cost, rivals=rivals)
         for _ in range(_MOST_RULES - 1):
             failed = [sample for sample in self._open(choice.rules, samples) if sample.wanted]
             options = [*self._with_alternative(choice.rules, samples, failed), *self._with_union(choice.rules, failed)]
-            scored = [(shortfall(rules), cost, rules) for cost, rules in options]
+            scored = [(self._shortfall(rules, samples), cost, rules) for cost, rules in options]
             left, cost, rules = min(scored, key=itemgetter(0, 1), default=(inf, 0.0, ()))
-            if shortfall(choice.rules) - left <= self.loss.least_gain(samples):
+            if self._shortfall(choice.rules, samples) - left <= self.loss.least_gain(samples):
                 break
             choice = Choice(rules, choice.cost + costs.ANOTHER_RULE + costs.SHARE * cost)
         return choice

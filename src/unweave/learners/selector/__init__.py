@@ -40,7 +40,7 @@ def _reviewed(choice: Choice, path: FieldPath, doubts: dict[FieldPath, str]) -> 
     if not choice.searched or not choice.rules:
         return choice.rules
     witnesses, is_column = Witnesses(choice, *choice.searched), len(path) > 1
-    rules = choice.rules if is_column else witnesses.rules()
+    rules = choice.rules if is_column else (*choice.rules, *witnesses.backups())
     pages = {sample.page for sample in witnesses.filled} | {page for page, _ in witnesses.others[-1:]}
     weak = weakness(choice, len(pages) - 1, is_column) if rules == choice.rules else ""
     examples = [(sample.page, sample.scope) for sample in witnesses.filled]

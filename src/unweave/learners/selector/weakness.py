@@ -13,11 +13,14 @@ from unweave.page.dom import Element, ancestors, child_elements, parent_of
 from unweave.page.mention import RuleScope
 from unweave.page.page import Page
 from unweave.page.regions import page_in_words
+from unweave.values.shape import shape_distance
 from unweave.values.text import has_letters, in_quotes
 from unweave.wrapper.field import Field, Rule
 from unweave.wrapper.select import Select, Union, quoted_texts
 
 _FEW_ITEMS = 2
+_PROSE = 60  # characters
+_UNLIKE = 0.5
 _NUMBER = re.compile(r"\d[\d.,]*")
 _POSITION = re.compile(r":(?:nth|last|first)-| \+ ")
 
@@ -39,13 +42,18 @@ def miscount(rules: tuple[Rule, ...], field: Field, examples: Sequence[Start], o
         )
 
     known = {None, *starmap(parts, examples)}
-    for page, scope in others:
-        if parts(page, scope) not in known:
-            value = in_quotes(rule.matches(page, scope, field)[0].mention.text)
-            return (
-                f"it goes by position, and {value} on {page_in_words(page)} stands among more or fewer parts than "
-                "its examples do. Label that one"
+    texts = [match.mention.text for page, scope in examples for match in rule.matches(page, scope, field)]
+    for page, scope in others if texts else ():
+        for match in rule.matches(page, scope, field):
+            value, is_unlike = (
+                in_quotes(match.mention.text),
+                all(shape_distance(match.mention.text, text) > _UNLIKE for text in texts),
             )
+            if is_unlike or parts(page, scope) not in known:
+                fault = (
+                    "is unlike its examples" if is_unlike else "stands among more or fewer parts than its examples do"
+                )
+                return f"it goes by position, and {value} on {page_in_words(page)} {fault}. Label that one"
     return ""
 
 
@@ -73,9 +81,12 @@ def weakness(choice: Choice, further_pages: int, is_column: bool) -> str:
     rule, extras = choice.rules[0], choice.rivals[0].extras if choice.rivals else None
     if extras and 0 < extras.listed + extras.alike <= _FEW_ITEMS and not (further_pages or is_column):
         return "so short a list shows little of how its items are set apart. Label a page with a longer one"
+    if getattr(rule, "skip", "") and not (further_pages or is_column):
+        return "it leaves parts of an element out, and other pages may have other parts there. Label one more page"
     is_cut, has_extras = bool(getattr(rule, "cut", None)), extras is not None and extras.alike + extras.unlike >= 1
-    # Every column pays for its row, and a cut has been tried on changed examples.
-    allowed = costs.DOUBTFUL * (1 + further_pages * (not has_extras)) + costs.NAME * (is_column + is_cut)
+    # Every column pays for its row, and a cut has been tried on changed examples, though not on other prose.
+    is_tried = is_cut and all(len(trial.mention.text) < _PROSE for trial in choice.rivals[:1])
+    allowed = costs.DOUBTFUL * (1 + further_pages * (not has_extras)) + costs.NAME * (is_column + is_tried)
     if choice.cost <= allowed:
         return ""
     where = "row" if is_column else "page"

@@ -56,24 +56,7 @@ class Witnesses:
             Witness(t, self._values((t.rule,))) for t in found if self.search.loss.verdict(t.rule, seed).found != read
         ]
 
-    def rules(self) -> tuple[Rule, ...]:
-        """The field's rules, with the first one changed if it is outvoted, and with backups."""
-        if better := next(filter(self._outvotes, self.elsewhere if self.kind in AMOUNTS and self.others else ()), None):
-            self.choice = Choice((better.trial.rule,), better.trial.cost, rivals=[better.trial])
-            self.own = better.values
-            self.elsewhere.remove(better)
-        return (*self.choice.rules, *self._backups())
-
-    def _outvotes(self, witness: Witness) -> bool:
-        """Wherever it gives another amount, more places agree with it than with the field's rule."""
-
-        def support(values: list[str], at: int) -> int:
-            return sum(self._same(values, other.values[at]) for other in self.elsewhere)
-
-        pages = self._differences(witness)
-        return bool(pages) and all(support(witness.values[at], at) > 1 + support(self.own[at], at) for at in pages)
-
-    def _backups(self) -> list[Rule]:
+    def backups(self) -> list[Rule]:
         """Rules for the pages that lack the first one's place, as when an offer is shown in another box."""
         empty = {at for at, values in enumerate(self.own) if not values}
         unseen = not self.field.many and len(self.filled) + len(self.own) < _SURE_PAGES
@@ -82,6 +65,8 @@ class Witnesses:
         ):
             return []  # any page has a title, whatever it is about
         usable = [one for one in self.elsewhere if self._may_stand_in(one.trial) and not self._differences(one)]
+        # A long name is a special box's, which is as likely to be missing as the first.
+        usable.sort(key=lambda one: one.trial.total + 4 * costs.PER_PLACE * len(one.trial.rule.describe()))
         chosen: list[Rule] = []
         while usable and len(chosen) < _MOST_BACKUPS:
             best = max(usable, key=lambda witness: sum(bool(witness.values[at]) for at in empty))

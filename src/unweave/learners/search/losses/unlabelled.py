@@ -15,7 +15,7 @@ from unweave.page.mention import Mention
 from unweave.page.outline import folded_title
 from unweave.page.site import constancy
 from unweave.sampling import spread
-from unweave.values.recognizers import TEXT, kind_of
+from unweave.values.recognizers import AMOUNTS, TEXT, kind_of
 from unweave.values.shape import shape_distance
 from unweave.values.text import fold
 from unweave.wrapper.field import Field
@@ -79,6 +79,6 @@ class _Elsewhere:
         return self.weight * cost
 
     def _differs(self, text: str) -> bool:
-        if self.kind != TEXT and kind_of(text[:60]) != self.kind:
+        if self.kind != TEXT and kind_of(text[:60]) not in (AMOUNTS if self.kind in AMOUNTS else (self.kind,)):
             return True
         return min(shape_distance(text, example) for example in self.known) > 0.5
