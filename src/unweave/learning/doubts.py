@@ -6,7 +6,7 @@ from itertools import pairwise
 from msgspec.structs import replace
 
 from unweave.labels import FieldPath, Lesson
-from unweave.learning.choosing import MethodResult
+from unweave.learning.method_choice import MethodResult
 from unweave.learning.row_doubts import Output, row_doubts
 from unweave.page.outline import Outline
 from unweave.page.page import Page

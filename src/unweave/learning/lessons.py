@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from unweave.errors import LearningError
 from unweave.labels import Lesson
 from unweave.learning.assemble import assemble
-from unweave.learning.choosing import choose
 from unweave.learning.converting import Types, add_conversions
 from unweave.learning.doubts import doubt_notices, with_doubts
+from unweave.learning.method_choice import choose
 from unweave.limits import learning_clock
 from unweave.methods import check_method
 from unweave.page.page import Page

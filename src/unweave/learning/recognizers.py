@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from unweave.errors import LearningError
-from unweave.learning.choosing import MethodResult, choose
+from unweave.learning.method_choice import MethodResult, choose
 from unweave.page.page import Page
 from unweave.teachers.recognizers import RecognizedField
 from unweave.values.text import shorten
