@@ -4,7 +4,7 @@ import unweave
 from unweave import Example, LearningError, Page
 from unweave.errors import NoRule
 from unweave.labels import Learned
-from unweave.learning import choosing
+from unweave.learning import method_choice
 from unweave.wrapper.select import Select
 
 
@@ -17,8 +17,8 @@ def book(title):
 
 
 def test_an_ordinary_site_asks_the_selector_learner_once(monkeypatch):
-    asked, learner = [], choosing.learner
-    monkeypatch.setattr(choosing, "learner", lambda method: asked.append(method) or learner(method))
+    asked, learner = [], method_choice.learner
+    monkeypatch.setattr(method_choice, "learner", lambda method: asked.append(method) or learner(method))
     wrapper = unweave.learn([Example(book(title), {"title": title}) for title in ("Emma", "Ivanhoe", "Kim")])
     assert (asked, wrapper.fields[0].about["method"], reasons(wrapper)) == (["selector"], "selector", [])
 
@@ -43,8 +43,8 @@ def test_rows_inside_one_text_fall_to_delimiters():
 
 
 def replacing(monkeypatch, **stand_ins):
-    learner = choosing.learner
-    monkeypatch.setattr(choosing, "learner", lambda method: stand_ins.get(method) or learner(method))
+    learner = method_choice.learner
+    monkeypatch.setattr(method_choice, "learner", lambda method: stand_ins.get(method) or learner(method))
 
 
 def failing(field, lessons, pages):
@@ -59,7 +59,7 @@ def test_yebra_is_the_last_resort(monkeypatch):
 
 
 def test_a_fragile_selector_that_fails_unseen_examples_is_replaced(monkeypatch):
-    real = choosing.learner("selector")
+    real = method_choice.learner("selector")
 
     def remembering(field, lessons, pages):
         """Right only when it has seen every example."""

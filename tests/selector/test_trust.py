@@ -172,6 +172,8 @@ def test_text_that_the_style_hides_is_not_chosen():
     body = '<h1>Lamp</h1><p class="price gone">{}</p><p class="price">{}</p>'
     plain = learn(('<h1>Lamp</h1><p class="price">$8.00</p>', {"price": "$8.00"}))
     assert plain.extract(page(body.format("$0.00", "$13.50"), HIDING).markup) == {"price": "$13.50"}
+    long_sheet = HIDING.replace("</style>", ".filler { color: red }" * 400 + "</style>")
+    assert plain.extract(page(body.format("$0.00", "$13.50"), long_sheet).markup) == {"price": "$13.50"}
     stale = '<h1>Lamp</h1><p class="price gone">{}</p><div><b>{}</b></div>'
     wrapper = unweave.learn([Example(page(stale.format("$8.00", "$8.00"), HIDING), {"price": "$8.00"})])
     assert wrapper.extract(page(stale.format("$9.00", "$7.00"), HIDING)) == {"price": "$7.00"}

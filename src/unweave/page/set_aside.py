@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from unweave.page.dom import Element, Scope, first_node, parent_of
 from unweave.page.page import Page
+from unweave.page.scanning import find_in_tags, is_inert
 
 STRUCK_OUT = "del,s,strike"
 _BANNERS = (
@@ -13,6 +14,8 @@ _BANNERS = (
     '[class*=" cookie" i],[id*="consent" i],[class*="consent" i],[id*="gdpr" i],[class*="gdpr" i]'
 )
 _COMMENT = re.compile(r"/\*.*?(?:\*/|$)", re.DOTALL)
+_OTHER_MEDIA = re.compile(rb"""media=(?!["']?(?:all|screen)(?:["']|$))""")
+_NOSCRIPT_REACH = 80
 _BRACE = re.compile(r"([{}])")
 _SHOWING = re.compile(r"(?<![-\w])(?:display|visibility)\s*:\s*([a-z]+)", re.IGNORECASE)
 _CLASS = re.compile(r"\.-?[A-Za-z_][\w-]*", re.ASCII)
@@ -26,21 +29,40 @@ def is_set_aside(page: Page, place: Scope) -> bool:
 
 def shown_first(page: Page, places: Sequence[Scope]) -> Sequence[Scope]:
     """Of several places for one value, those that are set aside come last."""
-    if len(places) < 2 or not is_set_aside(page, places[0]):
+    if len(places) < 2 or _stand_alike(places[0], places[-1]) or not is_set_aside(page, places[0]):
         return places
     return sorted(places, key=lambda place: is_set_aside(page, place))
 
 
+def _stand_alike(one: Scope | None, other: Scope | None) -> bool:
+    """Whether nothing could set one aside and not the other. That spares most pages the reading of their styles."""
+    while one != other:
+        if type(one) is not Element or type(other) is not Element or one.tag != other.tag:
+            return False
+        if any(one.attr(name) != other.attr(name) for name in ("class", "id", "role")):
+            return False
+        one, other = parent_of(one), parent_of(other)
+    return True
+
+
 def _selector(page: Page) -> str:
-    sheets = page.root.select('style:is(:not([media]),[media="all"],[media="screen"]):not(noscript *)')
-    return ",".join([STRUCK_OUT, _BANNERS, *_hiding_classes("".join(sheet.text for sheet in sheets))])
+    """The sheets are taken from the source, since an excerpt's tree has the long ones emptied."""
+    source, sheets, end = page.utf8, [], 0
+    for _ in page.root.select("style"):
+        if (start := find_in_tags(source, b"<style", end)) < 0 or (end := source.find(b"</style", start)) < 0:
+            break
+        tag, _, sheet = source[start:end].partition(b">")
+        is_for_no_scripts = source[max(0, start - _NOSCRIPT_REACH) : start].rstrip().endswith(b"<noscript>")
+        if not (is_for_no_scripts or _OTHER_MEDIA.search(tag) or is_inert(source, start)):
+            sheets.append(sheet)
+    return ",".join([STRUCK_OUT, _BANNERS, *_hiding_classes(b"".join(sheets))])
 
 
 @lru_cache(maxsize=16)
-def _hiding_classes(sheet: str) -> list[str]:
+def _hiding_classes(sheet: bytes) -> list[str]:
     """The classes that a rule of their own hides, and that no other rule may show again."""
     hiding, showing, depth = set[str](), set[str](), 0
-    pieces = _BRACE.split(_COMMENT.sub("", sheet))
+    pieces = _BRACE.split(_COMMENT.sub("", sheet.decode(errors="replace")))
     for at in range(1, len(pieces), 2):
         depth = max(0, depth + (1 if pieces[at] == "{" else -1))
         if pieces[at] == "}" and at > 2 and pieces[at - 2] == "{" and (ways := _SHOWING.findall(pieces[at - 1])):

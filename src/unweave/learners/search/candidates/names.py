@@ -92,7 +92,7 @@ class Namer:
         if is_layout(name):
             return [(costs.WEAK_NAME, css)]
         if "--" in name:  # a variant of a component, such as a price that is reduced
-            return [(costs.TAG + self.affinity(name), css)]
+            return [(costs.TAG - costs.TIE + self.affinity(name), css)]
         numbered = costs.TAG if attribute == "class" else costs.CHANCE_NAME
         return [((numbered if has_digits(name) else costs.NAME) + self.affinity(name), css)]
 
