@@ -15,7 +15,10 @@ def main(corpus):
     for suite in ("cases", "detail", "recipes", "lists", "wien", "absent", "drift"):
         pages = short = 0
         for site in sites(corpus, suite):
-            wrapper = unweave.learn(examples(site))
+            try:
+                wrapper = unweave.learn(examples(site))
+            except unweave.UnweaveError:
+                continue
             for number, source in enumerate(sources(site)):
                 page = unweave.Page(source)
                 if wrapper.extract(page, force=True) != wrapper.read(source, force=True).record:

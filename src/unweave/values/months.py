@@ -4,6 +4,7 @@ import re
 from functools import cache
 from unicodedata import normalize
 
+from unweave.values.cldr import CALENDAR_WORDS
 from unweave.values.locales import LANGUAGES, calendar_names, month_prefixes
 
 Months = dict[str, int]
@@ -18,6 +19,7 @@ ENGLISH: Months = {
 }
 NAME = r"(?:[\u0900-\u0963]{2,14}|[^\W\d_]{3,14})"
 """What a month's name looks like. Devanagari's vowel signs are not letters to `re`."""
+_CALENDAR_WORDS = f"|{CALENDAR_WORDS}|"
 _OWN_CALENDARS = ("th", "fa")  # their pages count years from another start
 
 
@@ -40,16 +42,15 @@ def _names(language: str) -> Months:
 
 def is_calendar_word(word: str) -> bool:
     """Whether a word names a month or a weekday in a common language, in full or abbreviated."""
-    word = word.lower().rstrip(".,")
-    return bool(month_numbers(word)) or word in _weekdays()
+    return f"|{word.lower().rstrip('.,')}|" in _CALENDAR_WORDS
 
 
-@cache
-def _weekdays() -> frozenset[str]:
+def calendar_words() -> set[str]:
+    """For the table that `is_calendar_word` reads, which spares most learning the loading of Babel."""
     names = {name for language in LANGUAGES for name, _ in calendar_names(language, "days")}
     names |= {name.removesuffix("-feira") for name in names} | {"tues", "weds", "thur", "thurs"}
     # Abbreviations of two letters, such as "do" and "so", are mostly ordinary words.
-    return frozenset(name for name in names if len(name) > 2)
+    return {name for name in names if len(name) > 2 and re.fullmatch(NAME, name)} | set(_in_any_language())
 
 
 def month_numbers(word: str) -> list[int]:

@@ -12,6 +12,7 @@ from typing import Any
 
 from unweave.values.locales import LANGUAGES, currency_codes, currency_symbols, day_periods, scale_words
 from unweave.values.measures import UNITS
+from unweave.values.months import calendar_words
 
 # What pages write and CLDR does not.
 _SCALES = {"tsd": 3, "mio": 6, "mn": 6, "bn": 9, "millions": 6, "billions": 9, "lakhs": 5, "crores": 7}
@@ -75,6 +76,7 @@ def source() -> str:
         f'VERSION = "{get_cldr_version()}"',
         f'CURRENCY_SIGNS = "{signs}"',
         f"CURRENCY_WORDS = (\n    {_joined((word for word in words if word[-1] not in signs), '    ')}\n)",
+        f"CALENDAR_WORDS = (\n    {_joined(calendar_words(), '    ')}\n)",
         f"SCALE_LETTERS = {letters}".replace("'", '"'),
         _table("SCALE_WORDS", _scales(), "By the powers of ten that a word can mean. With 0, it may be another word."),
         _table("DAY_PERIODS", _periods(), "By the hours from and before which a word is used."),

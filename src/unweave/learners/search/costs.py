@@ -21,6 +21,7 @@ HIDDEN = 2.5
 MARGIN = 1.5
 OTHER_CASE = 8.0  # than in the example
 THIN_RECORD = 3.0
+FAR_FROM_HEADING = 1.5
 
 # What names an element or a value
 NAME = 1.0  # a class, an id, a role or a declared caption

@@ -5,16 +5,22 @@ from math import log
 
 from unweave.learners.search import costs
 from unweave.page.attributes import URL_ATTRIBUTES, is_absolute
-from unweave.page.dom import Element, ancestors
+from unweave.page.dom import Element, ancestors, common_ancestor
 from unweave.page.embedded import GENERAL_THINGS, LINKED
 from unweave.page.mention import Mention, json_at
 from unweave.page.names import family_of, name_families
+from unweave.page.outline import Outline, folded_title
 from unweave.page.page import Page
-from unweave.page.regions import in_margin
+from unweave.page.regions import in_margin, main_heading
 from unweave.page.set_aside import is_set_aside
-from unweave.page.text import is_hidden
+from unweave.page.text import is_hidden, text_of
+from unweave.values.text import fold
 
 _NAMED_LEVELS = 2
+_FULL_RECORD = 8
+_SMALL_BOX = 300  # characters; below that, closer still means nothing
+_HEADING_START = 12
+_STEEPNESS = 2.5
 _CAPTIONS = ":scope > dt, :scope > tbody > tr > th"
 
 
@@ -38,13 +44,38 @@ def place_cost(page: Page, mention: Mention) -> float:
 
 
 def rival_costs(page: Page, mentions: list[Mention]) -> list[float]:
-    """A value that is marked up along with many other facts is the subject's own, and its other mentions are echoes."""
+    """What each mention of a value pays for being less surely about the page's subject than its rivals.
+
+    The subject's facts are marked up together with many others, or else stand near its heading.
+    """
     sizes = [(bool(mention.path), _record_size(page, mention)) for mention in mentions]
-    fullest = dict(sorted(sizes))
-    return [
-        0.0 if _is_meta(mention.element) else costs.THIN_RECORD * (1 - log(1 + size) / log(1 + fullest[is_json]))
-        for mention, (is_json, size) in zip(mentions, sizes)
-    ]
+    fullest, distances = dict(sorted(sizes)), [_distance(page, mention.element) for mention in mentions]
+    nearest = min(filter(None, distances), default=0.0)
+    found = []
+    for mention, (is_json, size), distance in zip(mentions, sizes, distances):
+        thinness = 0.0 if _is_meta(mention.element) else 1 - log(1 + size) / log(1 + fullest[is_json])
+        farness = min(1.0, _STEEPNESS * (distance - nearest)) if distance and size < _FULL_RECORD else 0.0
+        found.append(costs.THIN_RECORD * thinness + costs.FAR_FROM_HEADING * farness)
+    return found
+
+
+def _titled_heading(page: Page) -> Element | None:
+    """A heading that the title does not repeat may be the site's."""
+    heading = page.view(main_heading)
+    return (
+        heading if heading is not None and fold(text_of(heading))[:_HEADING_START] in page.view(folded_title) else None
+    )
+
+
+def _distance(page: Page, element: Element | None) -> float:
+    """Up to 1, where only the page holds it and the heading together. 0 if that cannot be told."""
+    heading = page.view(_titled_heading)
+    if heading is None or element is None or _is_meta(element):
+        return 0.0
+    heading = element.closest("h1") or heading
+    outline = page.view(Outline)
+    first, last = outline.extent(common_ancestor([heading, element]) or page.root)
+    return log(_SMALL_BOX + last - first) / log(_SMALL_BOX + len(outline.folded))
 
 
 def _is_meta(element: Element | None) -> bool:
