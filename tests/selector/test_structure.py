@@ -250,3 +250,11 @@ def test_a_run_that_lacks_its_last_part_is_not_merged_with_the_next():
 
     later = [row | {"price": None} if at == 1 else row for at, row in enumerate(records(4, 8))]
     assert learn([Example(runs(records(0, 4)), {"rows": records(0, 2)})]).extract(runs(later)) == {"rows": later}
+
+
+def test_one_value_among_its_like_goes_by_the_mark_of_the_chosen_one():
+    def sizes(chosen):
+        tab = '<button aria-selected="{}"><span>{}</span></button>'
+        return page("".join(tab.format(str(size == chosen).lower(), size) for size in ("Small", "Medium", "Large")))
+
+    assert learn([Example(sizes("Medium"), {"size": "Medium"})]).extract(sizes("Large")) == {"size": "Large"}

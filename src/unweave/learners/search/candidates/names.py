@@ -18,6 +18,9 @@ _SEMANTIC = frozenset({"itemprop", "property", "name", "itemtype", "rel", "role"
 _ROLE_RANKS = {"itemprop": -2, "property": 0}  # those that a vocabulary defines are the steadiest
 _TEST_HOOK = re.compile(r"data-(?:test|qa|cy|automation|component|hook|field|role|type|name|section)")
 _PRESENTATION = frozenset({"size", "color", "face", "align", "valign", "width", "bgcolor", "target", "type", "scope"})
+_CHOSEN = {f"aria-{state}": ("true",) for state in ("checked", "selected", "pressed")} | {
+    "data-state": ("checked", "active", "on")
+}
 _LINK_START = re.compile(r"(?:\w+://[^/]+)?/[A-Za-z_-]+[/?]|mailto:|tel:")
 _IDENTIFIER = re.compile(r"-?[A-Za-z_][\w-]*")
 
@@ -108,6 +111,8 @@ class Namer:
                 found.append((costs.NAME + costs.TIE * _ROLE_RANKS.get(name, 1) + self.affinity(value), exact))
             elif name in ("selected", "checked", "aria-current"):
                 found.append((costs.PART_OF_A_NAME, f"[{name}]"))
+            elif value in _CHOSEN.get(name, ()):
+                found.append((costs.PART_OF_A_NAME, exact))
             elif name in _PRESENTATION or (steady and name in ("style", "aria-label", "title")):
                 found.append((costs.WEAK_NAME + costs.DETOUR * (name in ("aria-label", "title")), exact))
             elif name.startswith("data-") and not is_generated(name):
