@@ -8,7 +8,7 @@ from unweave.page.dom import Element, Scope, first_node, parent_of
 from unweave.page.page import Page
 from unweave.page.scanning import find_in_tags, is_inert
 
-STRUCK_OUT = "del,s,strike"
+STRUCK_OUT = 'del,s,strike,[style*="line-through"]'
 _BANNERS = (
     'dialog,[role$="dialog"],[aria-modal="true"],[id^="cookie" i],[class^="cookie" i],'
     '[class*=" cookie" i],[id*="consent" i],[class*="consent" i],[id*="gdpr" i],[class*="gdpr" i]'

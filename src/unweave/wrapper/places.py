@@ -8,17 +8,17 @@ from unweave.page.mention import Mention
 from unweave.page.outline import folded_title
 from unweave.page.page import Page
 from unweave.page.regions import in_margin
+from unweave.page.set_aside import STRUCK_OUT
 from unweave.page.text import HEADINGS
 from unweave.values.text import fold
 from unweave.wrapper.field import Field
 from unweave.wrapper.profile import Profile, fingerprint
 
-_STRUCK = 'del,s,strike,[style*="line-through"]'
 _SHORTEST_TITLED = 4
 
 
 def is_struck(mention: Mention) -> bool:
-    return mention.element is not None and mention.element.closest(_STRUCK) is not None
+    return mention.element is not None and mention.element.closest(STRUCK_OUT) is not None
 
 
 def heading_kind(page: Page, mention: Mention) -> str:

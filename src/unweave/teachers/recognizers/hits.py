@@ -17,6 +17,7 @@ from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.page.passages import Passage, Passages
 from unweave.page.regions import in_margin
+from unweave.page.set_aside import STRUCK_OUT
 from unweave.page.site import is_constant
 from unweave.values.recognizers import Recognizer
 from unweave.values.text import Span, caption_key, fold
@@ -24,7 +25,7 @@ from unweave.values.words import stems_of
 
 _ANY_SITE = "https://site.example/"
 _WIDEST_TABLE = 100
-_SET_ASIDE = "del,s,strike,title,option"
+_SET_ASIDE = f"{STRUCK_OUT},title,option"
 
 
 class Hit(NamedTuple):
