@@ -120,6 +120,28 @@ def test_all_links_and_crawl_delay(shop, book):
     assert shop.visits[-1].time - shop.visits[0].time > 0.6  # of 0.9, since the first request may be slow to arrive
 
 
+def test_with_a_login_all_links_leaves_out_those_that_act(shop, book):
+    acting = [
+        '<a href="/users/sign_out">Bye</a>',
+        '<a href="logout.php">Bye</a>',
+        '<a href="/index.php?action=deleteAddress&id=3">x</a>',
+        '<a href="/?add-to-cart=7">Buy</a>',
+        '<a href="/a/3">× Remove from my list</a>',
+        '<a href="/a/4"><img src="bin.png" alt="Delete"></a>',
+        '<a href="/a/5" data-method="delete">x</a>',
+    ]
+    shop.answers["/tips/how-to-delete-a-file"], shop.answers["/tips/remove-stains.html"] = (
+        shop.answers[MOBY],
+        shop.answers[DRACULA],
+    )
+    wanted = ["/tips/how-to-delete-a-file", "/tips/remove-stains.html"]
+    shop.answers["/"] = "".join([*acting, *acting, *(f'<a href="{path}">Read</a>' for path in wanted)])
+    running = crawl(book, shop.url, all_links=True, max_depth=1, delay=0, cookies={"session": "abc"})
+    assert list(by_path(shop, running)) == wanted
+    assert shop.paths == ["/robots.txt", "/", *wanted]
+    assert running.progress.acting == len(acting)
+
+
 def test_a_site_whose_robots_txt_fails_is_left_alone_unless_told(shop, book):
     shop.answers["/robots.txt"] = (500, {}, "")
     with pytest.raises(unweave.InputError, match=r"robots\.txt gave HTTP 500.*--ignore-robots"):

@@ -122,6 +122,7 @@ def _report(progress: Progress) -> None:
         (progress.waiting, "past --max-pages"),
         (progress.too_deep, "past --max-depth"),
         (progress.disallowed, "that robots.txt disallows"),
+        (progress.acting, 'like "log out" or "delete"'),
         (progress.off_site, "to other sites"),
     ):
         if count:

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from unweave.page.page import Page
 from unweave.run.crawl.accounts import Accounts
 from unweave.run.crawl.frontier import PAGING, Frontier, QueuedLink
-from unweave.run.crawl.links import all_links, field_links
+from unweave.run.crawl.links import acting_links, all_links, field_links
 from unweave.run.crawl.paging import counts_more, says_more
 from unweave.run.crawl.politeness import LEAVES_SITE
 from unweave.run.crawl.route import Route
@@ -109,10 +109,20 @@ class Follower:
         is_detail = link.kind == "field" or (link.kind == "listed" and visit.record is not None and not has_rows)
         can_go_on = self._follow_paging(visit) if has_links or not is_detail else True
         if route.all_links:
-            self._queue([QueuedLink(url, "other", link.depth + 1, False) for url in all_links(visit.page)])
+            self._follow_all(visit)
         if not has_links and not is_detail and self._has_link_rows(visit):
             return _NO_LINKS
         return (visit.reply.shortfall or ("" if can_go_on else _NO_WAY_ON)) if visit.fits else ""
+
+    def _follow_all(self, visit: Visit) -> None:
+        acting, links = acting_links(visit.page) if self._route.is_signed_in else set(), []
+        for url in all_links(visit.page):
+            if url not in acting:
+                links.append(QueuedLink(url, "other", visit.link.depth + 1, False))
+            elif self._frontier.is_new([f"acts {url}"]):
+                self._accounts.progress.acting += 1
+                self._accounts.pass_over(url)
+        self._queue(links)
 
     def _has_link_rows(self, visit: Visit) -> bool:
         fields = self._route.link_fields

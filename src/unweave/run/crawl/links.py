@@ -35,6 +35,13 @@ _FILE = re.compile(
     r"(?i)\.(?:jpe?g|png|gif|webp|avif|svg|ico|bmp|tiff?|mp[34]|m4[av]|webm|mov|avi|mkv|ogg|wav|flac|pdf|docx?|xlsx?|pptx?"
     r"|od[tsp]|rtf|epub|csv|ics|zip|t?gz|bz2|xz|7z|rar|tar|exe|msi|dmg|apk|iso|css|woff2?|ttf)$"
 )
+_ACTIONS = (
+    r"(?:log|sign)[-_ ]?(?:out|off)|delete|remove|destroy|cancel|unsubscribe|deactivate|revoke|add[-_ ]?to[-_ ]?\w+"
+    r"|abmelden|löschen|déconnexion|supprimer|cerrar sesión|eliminar"
+)
+_ACTING_WORDS = re.compile(rf"(?i)\W*(?:{_ACTIONS})\b")
+_ACTING_ADDRESS = re.compile(rf"(?i)[/?&=_](?:{_ACTIONS})(?:[-_]?[a-z]+)?(?:$|[/?&=]|\.(?!html))")
+_ACTING = '[data-method], [data-turbo-method], [data-confirm], [data-turbo-confirm], [onclick*="confirm("]'
 _ADDRESS_NAME = re.compile(r"(?i)(?:(?:page|product|item|detail|html|web|perma)[_ ]?)?(?:ur[il]|link|href)s?")
 
 LinkFields = dict[FieldPath, str]
@@ -57,10 +64,13 @@ def next_links(page: Page) -> list[str]:
 
 
 def _says_next(link: Element) -> bool:
-    pictures = (image.attr("alt") for image in link.select("img[alt]"))
-    labels = filter(None, (text_of(link), link.attr("aria-label"), link.attr("title"), *pictures))
-    words = (fold(label).strip(_ARROWS + "-[]") for label in labels)
+    words = (fold(label).strip(_ARROWS + "-[]") for label in _labels(link))
     return any(word in _NEXT_LABELS or _NEXT_SOME.fullmatch(word) for word in words)
+
+
+def _labels(link: Element) -> Iterator[str]:
+    pictures = (image.attr("alt") for image in link.select("img[alt]"))
+    return filter(None, (text_of(link), link.attr("aria-label"), link.attr("title"), *pictures))
 
 
 def _is_styled_next(link: Element) -> bool:
@@ -94,6 +104,18 @@ def all_links(page: Page) -> list[str]:
     """Every link but those marked `nofollow`, and those whose ending shows a picture, a document or the like."""
     targets = _targets(page, page.root.select('a[href]:not([rel~="nofollow" i], [download]), area[href]'))
     return [url for url in targets if not _FILE.search(urlsplit(url).path)]
+
+
+def acting_links(page: Page) -> set[str]:
+    """The links that seem to do something to the visitor's account, such as "log out" and "delete"."""
+    return set(_targets(page, list(filter(_acts, page.root.select("a[href], area[href]")))))
+
+
+def _acts(link: Element) -> bool:
+    address = f"/{attribute_of(link, 'href')}"
+    return (
+        link.matches(_ACTING) or bool(_ACTING_ADDRESS.search(address)) or any(map(_ACTING_WORDS.match, _labels(link)))
+    )
 
 
 def _targets(page: Page, links: Sequence[Element]) -> list[str]:

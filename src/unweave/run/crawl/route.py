@@ -44,6 +44,8 @@ class Progress(msgspec.Struct):
     too_deep: int = 0
     off_site: int = 0
     disallowed: int = 0
+    acting: int = 0
+    """Links such as "log out" and "delete", which a crawl with a login leaves alone."""
     passed_over: int = 0
     """Pages that did not fit, and are taken to be of another kind."""
     unlinked: int = 0
