@@ -25,6 +25,20 @@ def record(wrapper, page="pages/the-gilded-age.html"):
     return unweave.load(wrapper).extract(Path(page))
 
 
+def test_the_command_and_the_server_give_one_check(agent, site):
+    Path("empty.html").touch()
+    printed = summary("check", site, "pages", "empty.html", status=1)
+    assert printed == agent.call("check", wrapper=site, pages=["pages", "empty.html"])
+    assert (printed["ok"], printed["changed"], len(printed["failures"])) == (False, False, 1)
+
+
+def test_a_list_that_is_taught_again_in_python_stays_one(site):
+    example = unweave.Example(Path(DRACULA), {"authors": "Bram Stoker"})
+    unweave.learn([example], into=unweave.load(site)).save(site)
+    assert record(site)["authors"] == ["Mark Twain", "Charles Dudley Warner"]
+    assert example.record == {"authors": "Bram Stoker"}
+
+
 def test_the_command_and_the_server_give_one_summary(agent):
     printed = summary("learn", "--examples", "examples.jsonl", "pages", "-o", "site.json")
     assert printed == agent.call("learn", examples="examples.jsonl", pages="pages", output="site.json")
@@ -115,3 +129,11 @@ def test_into_loses_nothing_when_it_refuses():
     )
     assert "gone.json" in run("learn", DRACULA, "title=Dracula", "--into", "gone.json", status=2).stderr
     assert Path("site.json").read_bytes() == before
+
+
+def test_plain_names_on_a_page_of_results_get_a_hint_at_rows():
+    Path("found.html").write_text(Path("search/page-1.html").read_text().replace("<h1>", "<h1>Search: "))
+    hint = "ask for rows.title, rows.author, rows.price."
+    assert hint in run("learn", "found.html", "--fields", "title, author, price").stderr
+    assert "rows." not in run("learn", DRACULA, "--fields", "title, author, price").stderr
+    assert summary("learn", "found.html", "--fields", "rows.title, rows.author, rows.price")["fields"][1]["filled"] == 6

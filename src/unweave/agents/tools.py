@@ -10,7 +10,8 @@ from pydantic import BaseModel, ConfigDict, Field
 from unweave.agents.folder import check_pages, inside, new_file, writable
 from unweave.agents.pages import Reader
 from unweave.agents.replies import bounded, parts_of, records_reply
-from unweave.api.amending import check_columns_kept, keep_lists, kept_types
+from unweave.api.amending import check_columns_kept, kept_types, with_lists_kept
+from unweave.api.checking import summarize_check
 from unweave.api.discovery import MOST_PAGES, discover, find_lists
 from unweave.api.examples import read_examples, read_records
 from unweave.api.extraction import extract
@@ -139,7 +140,7 @@ class Tools:
         seen = [page for page in read if page.markup not in labelled]
         tried = [*seen, *labelled.values()]
         if old:
-            keep_lists(old, given)
+            given = with_lists_kept(old, given)
             types = kept_types(old, given) | (types or {})
         if fields:
             wrapper = with_types(learn_from_fields(seen, fields, given), tried, types or {})
@@ -173,9 +174,7 @@ class Tools:
         """Tell whether a wrapper's fields still work on these pages. If the site has `changed`, use `repair`."""
         loaded = load(inside(wrapper))
         report = loaded.check(self._reader.pages(_listed(pages), tally := Tally()))
-        is_well = not (tally.causes or report.changed or 2 * report.fitting < report.pages)
-        verdict = {"ok": is_well, "changed": report.changed, "broken": report.broken}
-        return bounded(verdict | msgspec.to_builtins(report) | {"failures": [one.record() for one in tally.failures]})
+        return bounded(summarize_check(report, tally.failures))
 
     def repair(
         self,

@@ -1,6 +1,8 @@
 """Teaching a field that a wrapper already has, so that its records keep their form."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from copy import copy
+from typing import Any
 
 from unweave.errors import InputError
 from unweave.examples.example import Example, fields_of, items_of
@@ -8,17 +10,20 @@ from unweave.wrapper.field import Field, Record
 from unweave.wrapper.wrapper import Wrapper
 
 
-def keep_lists(old: Wrapper, examples: Iterable[Example]) -> None:
-    """Make a list of each lone value whose field is one in `old`. On the command line, it cannot be typed as one."""
-    for example in examples:
-        _keep_lists(old.fields, example.record)
+def with_lists_kept(old: Wrapper, examples: Iterable[Example]) -> list[Example]:
+    """The examples, with a list for each lone value whose field is one in `old`."""
+    copies = list(map(copy, examples))
+    for example in copies:
+        example.record = _with_lists(old.fields, example.record)
+    return copies
 
 
-def _keep_lists(fields: Sequence[Field], record: Record) -> None:
+def _with_lists(fields: Sequence[Field], record: Mapping[str, Any]) -> Record:
+    kept = dict(record)
     for field in (field for field in fields if field.many and field.name in record):
-        record[field.name] = items_of(record[field.name])
-        for row in (row for row in record[field.name] if isinstance(row, dict)):
-            _keep_lists(field.columns, row)
+        items = items_of(record[field.name])
+        kept[field.name] = [_with_lists(field.columns, item) if isinstance(item, Mapping) else item for item in items]
+    return kept
 
 
 def kept_types(old: Wrapper, examples: Iterable[Example]) -> dict[str, str]:

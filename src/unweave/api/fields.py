@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import Any
 
+from unweave.api.discovery import are_listings
 from unweave.errors import InputError, LearningError
 from unweave.examples.example import Example, fields_of
 from unweave.learning.assemble import sample_pages
@@ -11,8 +12,9 @@ from unweave.learning.lessons import learn_one, wrapper_of
 from unweave.learning.named import NamedLearning
 from unweave.learning.requests import requested
 from unweave.limits import learning_clock
+from unweave.page.page import Page
 from unweave.teachers.examples import implied_types, teach_all
-from unweave.wrapper.wrapper import Wrapper
+from unweave.wrapper.wrapper import Notice, Wrapper
 
 __all__ = ["learn_from_fields", "requested"]
 
@@ -43,5 +45,14 @@ def learn_from_fields(pages: Iterable[Any], fields: Any, examples: Iterable[Exam
         reasons = "\n".join(f"{notice.field}: {notice.text}." for notice in naming.left_out)
         raise LearningError(f"None of the fields was found on {sample[0].name}.\n{reasons}")
     wrapper = wrapper_of(learned, list(dict.fromkeys(one.page for one in examples) | naming.labelled), sample)
-    wrapper.notices += naming.left_out
+    wrapper.notices += naming.left_out + _hint_at_rows(wrapper, sample)
     return wrapper
+
+
+def _hint_at_rows(wrapper: Wrapper, pages: list[Page]) -> list[Notice]:
+    """On a page of results, plain names find one item's values, and in doubt."""
+    is_flat = not any(field.many for field in wrapper.fields)
+    if not (is_flat and 2 * len(wrapper.doubts) > len(wrapper.fields) and are_listings(pages)):
+        return []
+    columns = ", ".join(f"rows.{field.name}" for field in wrapper.fields)
+    return [Notice("", f"These pages seem to list several things. For a row of each, ask for {columns}.")]

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from unweave.api.amending import check_columns_kept, kept_types
+from unweave.api.amending import check_columns_kept, kept_types, with_lists_kept
 from unweave.errors import InputError
 from unweave.examples.example import Example, fields_of
 from unweave.learning.assemble import sample_pages
@@ -34,12 +34,14 @@ def learn(
 
     `types` asks for conversions, as in `{"price": "money", "offers.date": "date"}`. `model` is a Pydantic model or a
     dataclass that gives the fields' order, shapes and types. With `into`, the result also has that wrapper's other
-    fields, with their rules as they are, and a field that is taught again keeps its type.
+    fields, with their rules as they are, and a field that is taught again keeps its type and stays a list.
     """
     check_method(method)
     examples = [examples] if isinstance(examples, Example) else list(examples)
     for other in (example for example in examples if not isinstance(example, Example)):
         raise InputError(f"An example is an unweave.Example(page, values), not {type(other).__name__}.")
+    if into is not None:
+        examples = with_lists_kept(into, examples)
     fields = fields_of(example.record for example in examples)
     if not fields:
         raise InputError("There is nothing to learn from. Give at least one example with a value.")

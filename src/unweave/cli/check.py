@@ -2,6 +2,7 @@
 
 import click
 
+from unweave.api.checking import summarize_check
 from unweave.cli import SOME_FAILED
 from unweave.cli.options import Pages, source_options
 from unweave.cli.report import say
@@ -33,9 +34,9 @@ def command(wrapper: str, sources: tuple[str, ...], as_json: bool, trust: bool, 
         say(f"Updated the profile in {wrapper}.")
         raise click.exceptions.Exit(SOME_FAILED * pages.failed)
     report = loaded.check(pages)
+    summary = summarize_check(report, pages.tally.failures)
     if as_json:
-        counts = {"pages": report.pages, "fitting": report.fitting, "barriers": report.barriers}
-        print_json(counts | {"broken": report.broken, "fields": report.fields})
+        print_json(summary)
     else:
         rows = [[f.name, f.status, f"{f.fill:.0%}", "; ".join(f.evidence)] for f in report.fields]
         if report.pages > sum(report.barriers.values()):
@@ -45,4 +46,4 @@ def command(wrapper: str, sources: tuple[str, ...], as_json: bool, trust: bool, 
         say(line)
     if report.changed:
         say("If the site has changed, `unweave repair` mends the wrapper.")
-    raise click.exceptions.Exit(SOME_FAILED * (pages.failed or report.changed or 2 * report.fitting < report.pages))
+    raise click.exceptions.Exit(0 if summary["ok"] else SOME_FAILED)

@@ -9,7 +9,7 @@ from typing import Any
 import click
 
 import unweave
-from unweave.api.amending import check_columns_kept, keep_lists, kept_types
+from unweave.api.amending import check_columns_kept, kept_types, with_lists_kept
 from unweave.api.examples import read_examples
 from unweave.api.learning import merged_into, with_types
 from unweave.api.summary import Summary, summarize
@@ -77,7 +77,7 @@ def command(
     wanted = dict(field_pairs(types, "--type", "price=money"))
     given = _examples(examples, typed, sources[0] if typed else "", options)
     if old:
-        keep_lists(old, given)
+        given = with_lists_kept(old, given)
         wanted = kept_types(old, given) | wanted
     reading = Pages(sources[bool(typed) :], options, None if known.given else _SAMPLED_PAGES)
     labelled = {example.page.markup: example.page for example in given}

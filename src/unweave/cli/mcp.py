@@ -19,9 +19,10 @@ from unweave.sources.sites import site_of
 @click.option("--allow-private", is_flag=True, help="Fetch from any address on this computer or its network.")
 @request_options
 def command(folder: str | None, hosts: tuple[str, ...], allow_private: bool, options: SourceOptions) -> None:
-    """Serve an agent over the Model Context Protocol, on standard input and output.
+    """Serve an agent over the Model Context Protocol.
 
-    The agent reads and writes files only under FOLDER, which is the working folder unless it is given.
+    It speaks on standard input and output. The agent reads and writes files only under FOLDER, which is the working
+    folder unless it is given.
     """
     require("mcp", "mcp", "Serving agents")
     if folder is None and Path.home().resolve().is_relative_to(Path.cwd()):  # where some clients start their servers
