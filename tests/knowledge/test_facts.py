@@ -4,6 +4,7 @@ import pyoxigraph as ox
 import pytest
 from click.testing import CliRunner
 from known_sites import PLAYERS, fan_page, known, league_page, roster_page, shown, turtle
+from shop import BOOKSHOP
 
 import unweave
 from unweave.api.facts import page_facts
@@ -138,3 +139,10 @@ def test_growing_from_one_labelled_site():
     fans = growth.sites[1]
     assert fans.wrapper.extract(fan_page(PLAYERS[50]))["born"] == known(PLAYERS[50])["born"]
     assert (fans.counts["known"], fans.counts["new"], fans.counts["conflicting"]) == (24, 24, 0)
+
+
+def test_written_facts_teach_again_without_their_statements(tmp_path):
+    wrapper = unweave.learn_from_knowledge((BOOKSHOP / "pages").iterdir(), BOOKSHOP / "catalogue.csv")
+    unweave.extract(wrapper, BOOKSHOP / "pages").save_facts(BOOKSHOP / "catalogue.csv", tmp_path / "facts.ttl")
+    again = unweave.learn_from_knowledge((BOOKSHOP / "redesign").iterdir(), tmp_path / "facts.ttl")
+    assert {field.name for field in again.fields} == {"name", "publisher", "isbn", "genre"}

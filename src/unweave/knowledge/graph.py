@@ -13,6 +13,7 @@ MOST_TRIPLES = 5_000_000
 
 TYPE = "http://www.w3.org/1999/02/22-rdf-syntax-ns#type"
 TYPES = (TYPE, "http://www.wikidata.org/prop/direct/P31")
+STATEMENT = "http://www.w3.org/1999/02/22-rdf-syntax-ns#Statement"
 XSD = "http://www.w3.org/2001/XMLSchema#"
 PREFIXES = {
     "rdf": "http://www.w3.org/1999/02/22-rdf-syntax-ns#",
@@ -101,6 +102,9 @@ class Graph:
 
     def finish(self, prefixes: dict[str, str]) -> Knowledge:
         knowledge = self.knowledge
+        # These tell of facts and not of things. Our own facts have one each.
+        for subject in [subject for subject, entity in knowledge.entities.items() if STATEMENT in entity.types]:
+            del knowledge.entities[subject]
         for source, target in self._redirects:
             names = [name for _, name in self._names.pop(source, [])] or [spelled(source)]
             self._names.setdefault(target, [(1, spelled(target))]).extend((4, name) for name in names)

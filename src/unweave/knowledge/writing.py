@@ -11,7 +11,7 @@ from urllib.parse import quote
 import pyoxigraph as ox
 
 from unweave.knowledge.facts import Fact
-from unweave.knowledge.graph import PREFIXES, TYPE, XSD
+from unweave.knowledge.graph import PREFIXES, STATEMENT, TYPE, XSD
 from unweave.knowledge.model import Knowledge, Value
 from unweave.knowledge.records import mint
 
@@ -65,7 +65,7 @@ def _between(fact: Fact, facts: list[Fact], knowledge: Knowledge) -> tuple[str, 
 def _statement(triple: ox.Triple, fact: Fact) -> Iterator[ox.Triple]:
     digest = sha256(f"{triple}\n{fact.page}".encode(errors="replace")).hexdigest()[:20]
     about: dict[str, Any] = {
-        TYPE: _node(_RDF + "Statement"),
+        TYPE: _node(STATEMENT),
         _RDF + "subject": triple.subject,
         _RDF + "predicate": triple.predicate,
         _RDF + "object": triple.object,
