@@ -89,6 +89,7 @@ def test_no_other_file_is_read_from_outside(agent, site, outside):
         assert REFUSAL in agent.error("learn", examples=examples)
     assert REFUSAL in agent.error("learn", examples="examples.jsonl", into="door/site.json", output="a.json")
     assert REFUSAL in agent.error("repair", wrapper=site, pages="redesign", known="door/examples.jsonl")
+    assert "is a folder" in agent.error("repair", wrapper=site, pages="redesign", known="pages")
     for tool in ("extract", "check", "repair"):
         assert REFUSAL in agent.error(tool, wrapper="door/site.json", pages="pages")
 

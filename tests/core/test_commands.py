@@ -103,6 +103,17 @@ def test_score_counts_each_field_and_names_the_wrong_page():
     assert scores["editions.price"]["mistakes"] == ["pages/dracula.html"]
 
 
+@pytest.mark.parametrize("output", ["out/books.db", "out/parts/"])
+def test_repair_knows_the_records_of_any_output(output):
+    learned()
+    Path("out").mkdir()
+    assert "holds no records" in run("repair", "site.json", "redesign", "--known", "out", status=2).stderr
+    run("extract", "site.json", "pages", "-o", output)
+    assert "from 6 known records" in run("repair", "site.json", "redesign", "--known", output).stderr
+    record = unweave.load("site.repaired.json").extract(Path("redesign/frankenstein.html"))
+    assert record == unweave.load("site.json").extract(Path("pages/frankenstein.html"))
+
+
 def test_check_and_repair_after_a_redesign():
     learned()
     run("check", "site.json", "pages")

@@ -13,7 +13,7 @@ from unweave.agents.replies import bounded, parts_of, records_reply
 from unweave.api.amending import check_columns_kept, kept_types, with_lists_kept
 from unweave.api.checking import summarize_check
 from unweave.api.discovery import MOST_PAGES, discover, find_lists
-from unweave.api.examples import read_examples, read_records
+from unweave.api.examples import read_examples, read_known, read_records
 from unweave.api.extraction import extract
 from unweave.api.fields import learn_from_fields
 from unweave.api.learning import learn, merged_into, with_types
@@ -191,7 +191,9 @@ class Tools:
         """
         _check_wrapper_output(output)
         old = load(inside(wrapper))
-        records = read_records(inside(known), old.fields) if known else []
+        if known and os.path.isdir(inside(known)):  # its parts could be links that lead outside
+            raise InputError(f"{known} is a folder. As `known`, give one file of records.")
+        records = read_known(known, old.fields) if known else []
         seen = list(self._reader.pages(_listed(pages), tally := Tally(), _REPAIRED_PAGES))
         new, saved = repair(old, seen, records), None
         if output or new.dumps() != old.dumps():

@@ -6,7 +6,7 @@ from typing import Any
 import click
 import msgspec
 
-from unweave.api.examples import read_records
+from unweave.api.examples import read_known
 from unweave.api.repairing import repair
 from unweave.api.summary import summarize
 from unweave.cli import SOME_FAILED
@@ -51,7 +51,7 @@ def command(
         raise click.UsageError("Give either -o or --in-place.")
     check_apart([*sources, *filter(None, [known])], output)
     old, reading = load(wrapper), Pages(sources, options, sample=_MOST_PAGES)
-    records = read_records(known, old.fields) if known else []
+    records = read_known(known, old.fields) if known else []
     pages = list(reading)
     new = repair(old, pages, records)
     changed = new.dumps() != old.dumps()
