@@ -18,10 +18,12 @@ from unweave.exporting import bundle
 from unweave.values.conversion import MOMENTS, NUMERIC, Conversion
 from unweave.wrapper.cut import Cut
 from unweave.wrapper.field import Field, Stored
+from unweave.wrapper.joined import Joined
 from unweave.wrapper.jsonpath import Json
 from unweave.wrapper.rows import Rows
 from unweave.wrapper.select import Select, Union
 from unweave.wrapper.steps import Above, Child, Column, Find, Following, Next, Parent, Runs, XPath
+from unweave.wrapper.wordless import Flag
 
 URL = "https://shop.example/books/one.html"
 MARKUP = """<!DOCTYPE html><html><head><title>One</title>
@@ -119,6 +121,69 @@ def test_each_kind_of_rule_gives_the_wrappers_value_in_scrapy(field, expected):
     exported = export(wrapper, [response])
     assert function_of(exported.code)(response) == wrapper.extract(response) == {"field": expected}
     assert not exported.warnings
+
+
+SHEET = "<style>.old { display: none }</style>"
+
+
+@pytest.mark.parametrize(
+    ("before", "expected"),
+    [
+        ('<div id="CookieBar"><b>1</b></div>', "2"),
+        ('<div class="top GDPR-note"><p><b>1</b></p></div>', "2"),
+        ('<div role="alertdialog"><b>1</b></div>', "2"),
+        ("<del><b>1</b></del>", "2"),
+        ('<i style="text-decoration: line-through"><b>1</b></i>', "2"),
+        (f'{SHEET}<b class="price old">1</b>', "2"),
+        (f'{SHEET}<div class="old"><b>1</b></div>', "2"),
+        (f'{SHEET}<b class="older">1</b>', "1"),
+        (f'{SHEET}<style>@media print {{ .old {{ display: block }} }}</style><b class="old">1</b>', "1"),
+        ('<style media="print">.old { display: none }</style><b class="old">1</b>', "1"),
+        (f'<noscript>{SHEET}</noscript><b class="old">1</b>', "1"),
+        (f'<!-- {SHEET} --><b class="old">1</b>', "1"),
+    ],
+)
+def test_what_a_page_sets_aside_is_passed_over(before, expected):
+    markup = f'<!DOCTYPE html><body class="cookies-accepted"><main>{before}<b>2</b></main>'
+    wrapper = Wrapper([value(select("b"))])
+    got = function_of(export(wrapper).code)(Selector(text=markup))
+    assert got == wrapper.extract(markup) == {"field": expected}
+
+
+@pytest.mark.parametrize(
+    ("field", "expected"),
+    [
+        (value(select("b"), many=True), ["1999", "2020"]),
+        (value(select("b", hidden=True)), "1999"),
+        (value(select("dialog b")), "1999"),
+        (value(select(Find("i", "Year"), Following("br"))), "2020"),
+        (value(Union((select("b"), select("u")))), "2020"),
+        (value(Flag(select("b"), {"1999": False, "2020": True})), "true"),
+        (value(Joined((select("u"),), (select("b"),))), "May 5 2020"),
+        (table(select("main"), a=select("b")), [{"a": "2020"}]),
+    ],
+)
+def test_each_kind_of_rule_passes_over_what_the_wrapper_does(field, expected):
+    markup = "<main><dialog><i>Year</i><b>1999</b></dialog><i>Year</i><b>2020</b><br><u>May 5</u></main>"
+    wrapper = Wrapper([field])
+    assert function_of(export(wrapper).code)(Selector(text=markup)) == wrapper.extract(markup) == {"field": expected}
+
+
+@pytest.mark.parametrize("pattern", [r"\d+", r"\w+", r"\bt\w*", r"(\d+)$", r"[$]\d", r"\$(\d)", r"(?s).*[1-9].*"])
+def test_without_re2_a_pattern_means_the_same(pattern, monkeypatch):
+    markup = "<p>٣ été $4 top 12<br>| end</p>"
+    wrapper = Wrapper([value(select("p", cut=Cut(before="|", pattern=pattern)))])
+    code, record = export(wrapper).code, wrapper.extract(markup)
+    monkeypatch.setitem(sys.modules, "re2", None)
+    assert function_of(code)(Selector(text=markup)) == record
+
+
+@pytest.mark.parametrize("pattern", ["[[:alpha:]]+", "(?i)É", r"\pL+", "a{,2}"])
+def test_without_re2_a_pattern_that_would_mean_something_else_is_refused(pattern, monkeypatch):
+    code = export(Wrapper([value(select("p", cut=Cut(pattern=pattern)))])).code
+    monkeypatch.setitem(sys.modules, "re2", None)
+    with pytest.raises(ImportError, match="pip install google-re2"):
+        function_of(code)(Selector(text="<p>été"))
 
 
 def test_exported_cuts_cut_as_the_wrappers_do():

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.resources import files
 
-_HOMES = [f"unweave.exporting.parsel_{part}" for part in ("text", "places", "rows", "json", "values")]
+_HOMES = [f"unweave.exporting.parsel_{part}" for part in ("text", "places", "aside", "rows", "json", "values")]
 _HOMES += ["unweave.values.converters", "unweave.values.booleans", "unweave.page.payloads", "unweave.page.replies"]
 _STAND_INS = {"month_numbers": "unweave.exporting.parsel_values"}
 """Where an export takes a function whose own home reads the package's files."""

@@ -138,9 +138,10 @@ class Code:
         if isinstance(rule, (Flag, Count, Joined)):
             values = self._derived(rule, field, scope, path)
         elif isinstance(rule, Union):
-            values = self._call("merged", *(self._kind(member, scope) for member in rule.rules))
+            kinds = (self._kind(member, field, scope) for member in rule.rules)
+            values = self._call("merged", *kinds, most=None if field.many else 1)
         elif type(rule) is Select:
-            values = self._read(rule, self._locator(rule.find, scope))
+            values = self._read(rule, self._in_turn(rule, field, scope))
         elif type(rule) is Json:
             values = self._finish(
                 rule, self._call("json_text", self._json(rule, scope), link=rule.absolute, breaks=rule.breaks)
@@ -151,24 +152,29 @@ class Code:
         return self._call("every" if field.many else "first", values, breaks=form)
 
     def _derived(self, rule: Flag | Count | Joined, field: Field, scope: _Scope, path: Path) -> str:
-        def texts(*rules: Rule) -> str:
-            return " or ".join(self._rule(one, msgspec.structs.replace(field, many=True), scope, path) for one in rules)
+        def texts(rules: Sequence[Rule], many: bool) -> str:
+            found = " or ".join(self._rule(one, Field(field.name, many), scope, path) for one in rules)
+            return found if many else self._call("every", f'[{found} or ""]')
 
         if isinstance(rule, Joined):
-            return self._call("with_ending", texts(*rule.rules), texts(*rule.rest))
+            return self._call("with_ending", texts(rule.rules, field.many), texts(rule.rest, False))
         if isinstance(rule, Count):
             return self._call(
                 "icon_count", self._locator(rule.box.find, scope), css=rule.css, mark=rule.mark, half=rule.half
             )
-        found = texts(rule.of)
+        found = texts([rule.of], rule.other is not None)
         if not rule.words and isinstance(rule.of, Select):
             found = f'["" for _ in {self._call("visible", self._locator(rule.of.find, scope))}]'
         return self._call("flag", found, *map(literal, (rule.words, rule.other, rule.missing)))
 
-    def _kind(self, rule: Rule, scope: _Scope) -> str:
+    def _kind(self, rule: Rule, field: Field, scope: _Scope) -> str:
         if type(rule) is not Select:
             raise Inexpressible("its rule merges values from the tree with others")
-        return f"({self._locator(rule.find, scope)}, lambda places: {self._read(rule, 'places')})"
+        return f"({self._in_turn(rule, field, scope)}, lambda places: {self._read(rule, 'places')})"
+
+    def _in_turn(self, rule: Select, field: Field, scope: _Scope) -> str:
+        places = self._locator(rule.find, scope)
+        return places if field.many or rule.hidden or not rule.find else self._call("shown_first", places)
 
     def _rows(self, rule: Rows, field: Field, scope: _Scope, path: Path) -> str:
         name = "row" if len(path) == 1 else f"row{len(path)}"

@@ -3,7 +3,7 @@
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
-from itertools import takewhile
+from itertools import islice, takewhile
 from typing import Any
 
 from parsel import Selector
@@ -164,12 +164,10 @@ def by_xpath(places: Iterable[Any], xpath: str) -> list[Any]:
     return distinct(place for place in found if hasattr(place.root, "tag"))
 
 
-def merged(*kinds: tuple[Iterable[Any], Any]) -> list[str]:
-    """The values of several kinds of place, each read by its own function, in page order."""
-    found = {
-        (position(place), *item): None
-        for places, read in kinds
-        for place in places
-        for item in enumerate(read([place]))
-    }
+def merged(*kinds: tuple[Iterable[Any], Any], most: int | None = None) -> list[str]:
+    """The values of several kinds of place, each read by its own function, in page order; the `most` of each kind."""
+    found: dict[tuple[int, int, str], None] = {}
+    for places, read in kinds:
+        values = ((position(place), *item) for place in places for item in enumerate(read([place])) if item[1].strip())
+        found |= dict.fromkeys(islice(values, most))
     return [value for _, _, value in sorted(found, key=lambda entry: entry[0])]

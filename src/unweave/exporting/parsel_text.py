@@ -1,17 +1,14 @@
 """Reading and cutting values, on Parsel's tree."""
 
+import re
 from collections.abc import Iterable, Iterator
+from functools import lru_cache
 from typing import Any
 from urllib.parse import quote, urljoin
 
 from unweave.page.attributes import IMAGE_SOURCES, one_source
 from unweave.page.text import BLOCKS
 from unweave.values.text import as_paragraphs, tidy, unmasked_email
-
-try:
-    import re2 as patterns  # the wrapper's own engine, on which no pattern can hang: pip install google-re2
-except ImportError:
-    import re as patterns
 
 UNSEEN = {"script", "style", "template", "iframe", "noembed", "noframes", "noscript", "rp"}
 
@@ -110,9 +107,23 @@ def cut(
             yield from parts[part : part + 1 or None] if split and part is not None else parts
 
 
+@lru_cache(maxsize=512)
+def as_in_re2(pattern: str) -> Any:
+    """On the wrapper's own engine, where no pattern can hang; or else on Python's, if that can mean the same."""
+    try:
+        import re2
+    except ImportError:
+        if re.search(r"\[:|\{,|\\[pPQCz]|\\x\{|\(\?[a-z-]*[imU]", pattern):
+            raise ImportError(f"The pattern {pattern!r} needs RE2: pip install google-re2") from None
+        # Python's $ would also match before a last newline.
+        pieces = re.findall(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|.", pattern, re.DOTALL)
+        return re.compile("".join(r"\Z" if piece == "$" else piece for piece in pieces), re.ASCII)
+    return re2.compile(pattern)
+
+
 def matching(texts: Iterable[str], pattern: str) -> Iterator[str]:
     """The first group of each text's first match, or the whole match."""
-    compiled = patterns.compile(pattern)
+    compiled = as_in_re2(pattern)
     for found in filter(None, map(compiled.search, texts)):
         yield found.group(min(compiled.groups, 1)) or ""
 

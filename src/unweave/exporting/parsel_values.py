@@ -30,8 +30,7 @@ def converted_rows(table: list[dict[str, Any]], columns: dict[str, Any]) -> list
 
 def flag(texts: list[str], words: dict[str, bool], other: bool | None, missing: bool | None) -> list[str]:
     """What the first known wording means; or else what any `other` means, or that there is none."""
-    keys = map(wording_of, texts if other is not None else texts[:1])
-    value = next((words[key] for key in keys if key in words), other if texts else missing)
+    value = next((words[key] for key in map(wording_of, texts) if key in words), other if texts else missing)
     return texts[:1] if value is None else [str(value).lower()]
 
 
