@@ -1,8 +1,9 @@
 """How often the exported code gives the wrapper's own values in Parsel, and whether `export` warns where it does not.
 
 A wrapper is learned from each site's examples and exported. The code runs on a Scrapy response for each of the site's
-pages that fit, up to --pages. A field (a column, for rows) counts as the same only if it has a value somewhere and
-equals the wrapper's on every page. The export's own check is then given the same pages, and the examples alone.
+pages, up to --pages, whether they fit or not. A field (a column, for rows) counts as the same only if it has a value
+somewhere and equals the wrapper's on every page. The export's own check is then given the same pages, and the examples
+alone.
 
     python benchmarks/export.py CORPUS [--suite detail] [--site NAME] [--pages 200]
 """
@@ -25,7 +26,7 @@ def column(value, path):
 def differing_fields(wrapper, code, pages):
     namespace, differing = {}, set()
     exec(code, namespace)
-    for page in filter(wrapper.fits, map(unweave.Page.copy, pages)):
+    for page in map(unweave.Page.copy, pages):
         wanted = wrapper.extract(page)
         got = namespace["extract_record"](HtmlResponse(page.url, body=page.source, encoding="utf-8"))
         for path in (path for field in wrapper.fields for path, _ in field.leaves()):

@@ -23,6 +23,7 @@ from unweave.wrapper.jsonpath import Json
 from unweave.wrapper.rows import Rows
 from unweave.wrapper.select import Select, Union
 from unweave.wrapper.steps import Above, Child, Column, Find, Following, Next, Parent, Runs, XPath
+from unweave.wrapper.template import Template
 from unweave.wrapper.wordless import Flag
 
 URL = "https://shop.example/books/one.html"
@@ -223,15 +224,47 @@ def test_exported_conversions_convert_as_the_wrappers_do():
     assert "import unweave" not in exported.code and "from unweave" not in exported.code
 
 
+def test_a_page_that_does_not_fit_gives_an_empty_record(bookshop):
+    page = (SHOP / "pages" / "dracula.html").read_text("utf-8")
+    frame = page[: page.index("<h1")]
+    others = [
+        '<h1 class="book-title">Another site</h1>',
+        f'{frame}<h1 class="book-title">Page not found</h1>',
+        f'{frame}<h1 class="book-title">Sign in</h1><input type="password">',
+    ]
+    extract_record = function_of(export(bookshop).code)
+    for markup in others:
+        assert bookshop.extract(markup, force=True)["title"]
+        record = extract_record(HtmlResponse(URL, body=markup, encoding="utf-8"))
+        assert record == bookshop.extract(markup) and not any(record.values())
+    assert extract_record(Selector(text=page))["title"] == "Dracula"
+
+
+def test_landmarks_are_found_as_the_source_spells_them():
+    markup = "<div class='card'><b>Fig</b></div>"
+    wrapper = Wrapper([value(select("b"))], [Template(content=("class='card'",))])
+    extract_record = function_of(export(wrapper).code)
+    assert extract_record(Selector(text=markup)) == {"field": "Fig"}
+    assert extract_record(Selector(text="<b>Fig</b>")) == wrapper.extract("<b>Fig</b>") == {"field": None}
+
+
+def test_a_page_that_only_the_code_finds_unfit_is_named():
+    fields = [Field("a", rules=(select("i"),)), *(Field(name, rules=(select("div > b"),)) for name in "bc")]
+    page = Page("<i>One</i><div><table><b>Sale</b><tr><td>1</td></tr></table></div>", name="sale.html")
+    first = export(Wrapper(fields, [Template()]), [page]).fields[0]
+    assert first.status == "differs" and "the code finds that the page does not fit" in first.detail
+
+
 def test_the_code_stands_alone(bookshop, tmp_path):
     every_part = [
         *bookshop.fields,
         Field("a", rules=(select("tr", Column(0), Above("h1"), Runs("b"), skip="i", cut=Cut(pattern="a")),)),
         Field("b", rules=(Json(document="ld:Book", path=("url",), absolute=True),)),
     ]
-    (tmp_path / "book.py").write_text(export(Wrapper(every_part)).code, "utf-8")
+    (tmp_path / "book.py").write_text(export(Wrapper(every_part, bookshop.templates)).code, "utf-8")
     script = (
-        "import sys; sys.modules.update(unweave=None, turbohtml=None, re2=None); import book, parsel;"
+        "import sys; sys.modules.update(unweave=None, turbohtml=None, re2=None, stringzilla=None, msgspec=None);"
+        "import book, parsel;"
         "print(book.extract_record(parsel.Selector(text=sys.stdin.read()))['editions'][1])"
     )
     page = (SHOP / "pages" / "dracula.html").read_bytes()
@@ -246,7 +279,7 @@ def test_names_and_page_text_stay_text(text):
         Field(text, rules=(rule, Json(document=text, path=(text,)), select("h1"))),
         table(select("h1"), **{text: select()}),
     ]
-    code = export(Wrapper(fields)).code
+    code = export(Wrapper(fields, [Template(site=text, telling=(text,))])).code
     assert function_of(code)(Selector(text="<h1>One</h1>")) == {text: "One", "field": [{text: "One"}]}
     assert code.replace("\n", "").isprintable()
 

@@ -34,7 +34,7 @@ class Export(msgspec.Struct, frozen=True):
 
 def export(wrapper: Wrapper, pages: Iterable[Any] = ()) -> Export:
     """The wrapper as Python for Scrapy or Parsel, checked against the wrapper itself on `pages`."""
-    code = Code(wrapper.fields, wrapper.kind)
+    code = Code(wrapper)
     comparison = ExportComparison(wrapper, code)
     for page in each_page(pages):
         comparison.add(page.copy())

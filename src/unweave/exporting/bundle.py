@@ -1,20 +1,24 @@
 """The source of the functions that exported code calls, with all that they need, so that it stands alone."""
 
 import ast
+import re
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib.resources import files
 
-_HOMES = [f"unweave.exporting.parsel_{part}" for part in ("text", "places", "aside", "rows", "json", "values")]
+_HOMES = [f"unweave.exporting.parsel_{part}" for part in ("text", "places", "aside", "rows", "json", "values", "fit")]
 _HOMES += ["unweave.values.converters", "unweave.values.booleans", "unweave.page.payloads", "unweave.page.replies"]
+_HOMES += ["unweave.wrapper.template"]
 _STAND_INS = {"month_numbers": "unweave.exporting.parsel_values"}
-"""Where an export takes a function whose own home reads the package's files."""
+"""Where an export takes a name whose own home needs the package's files or its dependencies."""
+_STAND_INS |= dict.fromkeys(("Match", "Page", "Stored", "find", "rfind", "unescape"), "unweave.exporting.parsel_fit")
 
 
 class PastedCode:
     def __init__(self, names: Iterable[str]) -> None:
         self._imports: dict[str, set[str]] = {}
         self._definitions: dict[tuple[str, int], str] = {}
+        self._owners: dict[str, str] = {}
         for name in sorted(names):
             self._add(next(home for home in _HOMES if name in _module(home)[1]), name)
 
@@ -35,7 +39,7 @@ class PastedCode:
         if isinstance(statement, ast.Import):
             self._imports[name] = set()
         elif isinstance(statement, ast.ImportFrom) and statement.module:
-            if statement.module.startswith("unweave."):
+            if statement.module.startswith(("unweave.", "stringzilla")):
                 self._add(_STAND_INS.get(name, statement.module), name)
             else:
                 self._imports.setdefault(statement.module, set()).add(name)
@@ -45,7 +49,17 @@ class PastedCode:
                 self._add(module, needed)
             del self._definitions[key]
             start = min(node.lineno for node in (statement, *getattr(statement, "decorator_list", ())))
-            self._definitions[key] = "\n".join(source[start - 1 : statement.end_lineno])
+            self._definitions[key] = self._set_apart(module, "\n".join(source[start - 1 : statement.end_lineno]))
+
+    def _set_apart(self, module: str, code: str) -> str:
+        """Two modules may each have a private constant of one name. The later one gets its module's name too."""
+
+        def spelled(name: re.Match[str]) -> str:
+            is_own = isinstance(_module(module)[1].get(name[0]), ast.Assign)
+            is_taken = is_own and self._owners.setdefault(name[0], module) != module
+            return f"{name[0]}_{module.rpartition('.')[2].upper()}" if is_taken else name[0]
+
+        return re.sub(r"\b_[A-Z_]+\b", spelled, code)
 
 
 @cache

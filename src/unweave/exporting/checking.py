@@ -1,6 +1,5 @@
 """Running exported code in Parsel beside the wrapper, since the two build different trees from faulty markup."""
 
-from collections.abc import Callable
 from itertools import zip_longest
 from types import SimpleNamespace
 from typing import Any, Literal
@@ -9,7 +8,7 @@ import msgspec
 from msgspec.structs import replace
 
 from unweave import extras
-from unweave.exporting.code import FUNCTION, Code, Path, is_exported, literal
+from unweave.exporting.code import FIT_TEST, FUNCTION, Code, Path, is_exported, literal
 from unweave.page.page import Page
 from unweave.values.text import shorten
 from unweave.wrapper.field import Field
@@ -29,14 +28,14 @@ class FieldCheck(msgspec.Struct, frozen=True):
 class _Tally(msgspec.Struct):
     filled: int = 0
     unconverted: int = 0
-    differing: int = 0
+    differing: set[int] = set()
     example: str = ""
 
 
 class ExportComparison:
     def __init__(self, wrapper: Wrapper, code: Code) -> None:
         self._wrapper, self._code = wrapper, code
-        self._functions: dict[str, Callable[[Any], dict[str, Any]]] = {}
+        self._modules: dict[str, dict[str, Any]] = {}
         self._tallies = {path: _Tally() for field in wrapper.fields for path, _ in field.leaves()}
         self.checked = 0
         self.misfits: list[str] = []
@@ -54,10 +53,11 @@ class ExportComparison:
         selector: Any = SimpleNamespace(text=page.source, url=page.url)
         if reading.page.kind == "html":
             selector = Selector(text=page.source, type="html", base_url=page.url)
+        record = {}
         for field in self._wrapper.fields:
             texts = _unconverted(field).value(reading.matches.get(field.name, []), [])
             try:
-                got = self._function(field.name)(selector)[field.name]
+                got = record[field.name] = self._module(field.name)[FUNCTION](selector)[field.name]
             except (SelectorError, ValueError, SyntaxError, RecursionError) as error:
                 for path, _ in field.leaves():
                     self._note(path, f"Parsel refuses it: {literal(shorten(str(error)))}")
@@ -65,14 +65,17 @@ class ExportComparison:
             for path, leaf in field.leaves():
                 columns = (_column(value, path[1:]) for value in (reading.record[field.name], texts, got))
                 self._compare(page, path, leaf, *columns)
+        fits = self._module("").get(FIT_TEST)
+        if fits and not fits(selector, reading.record | record):
+            for path in self._tallies:
+                self._note(path, f"On {page.name}, the code finds that the page does not fit")
 
-    def _function(self, name: str) -> Callable[[Any], dict[str, Any]]:
+    def _module(self, name: str) -> dict[str, Any]:
         """One for each field, so that a selector which Parsel refuses fails no other."""
-        if name not in self._functions:
-            namespace: dict[str, Any] = {}
+        if name not in self._modules:
+            namespace = self._modules[name] = {}
             exec(self._code.source(only=name), namespace)  # our own code, in which the wrapper's text is only literals
-            self._functions[name] = namespace[FUNCTION]
-        return self._functions[name]
+        return self._modules[name]
 
     def _compare(self, page: Page, path: Path, field: Field, value: Any, text: Any, got: Any) -> None:
         tally = self._tallies[path]
@@ -86,7 +89,7 @@ class ExportComparison:
 
     def _note(self, path: Path, example: str) -> None:
         tally = self._tallies[path]
-        tally.differing += 1
+        tally.differing.add(self.checked)
         tally.example = tally.example or example
 
     def results(self) -> list[FieldCheck]:
@@ -99,7 +102,7 @@ class ExportComparison:
             if path[: len(table)] == table:
                 return "left out", f"It stays empty: {reason}."
         if tally.differing:
-            return "differs", f"It differs on {tally.differing} of {self.checked} pages. {tally.example}."
+            return "differs", f"It differs on {len(tally.differing)} of {self.checked} pages. {tally.example}."
         if field.convert and not is_exported(field.convert) and (tally.unconverted or not tally.filled):
             return "unconverted", f"The code gives the page's text, which the wrapper reads {field.convert.describe()}."
         if not tally.filled:

@@ -10,7 +10,6 @@ import msgspec
 from unweave.exporting.bundle import PastedCode
 from unweave.page.attributes import IMAGE_SOURCES, SOURCE_SET
 from unweave.page.embedded import APOLLO, LINKED, MICRODATA, PAYLOADS, UNNAMED, WHOLE_PAGE
-from unweave.page.kinds import Kind
 from unweave.page.markup import FORMS, MARKDOWN, OUTER_HTML
 from unweave.page.payloads import APOLLO_ROOT
 from unweave.values.conversion import MARKUP, MOMENTS, NUMERIC, Conversion
@@ -23,13 +22,15 @@ from unweave.wrapper.joined import Joined
 from unweave.wrapper.jsonpath import Json
 from unweave.wrapper.rows import Rows
 from unweave.wrapper.select import Reader, Select, Union
+from unweave.wrapper.template import Template
 from unweave.wrapper.wordless import Count, Flag
+from unweave.wrapper.wrapper import Wrapper
 
-FUNCTION = "extract_record"
+FUNCTION, FIT_TEST = "extract_record", "fits"
 Path = tuple[str, ...]
 
 _STEP_FUNCTIONS = {
-    steps.Find: "find",
+    steps.Find: "find_in",
     steps.Child: "child",
     steps.Parent: "parent",
     steps.Next: "next_to",
@@ -46,6 +47,7 @@ _STEP_FUNCTIONS = {
 _IMPLIED_TBODY = re.compile(r"(?<= )tbody(?::nth-of-type\(1\)|:(?:first|last)-of-type)? > ")
 _LAST_TAG = re.compile(r"(?:^|[ >+~])([a-z][\w-]*+)[^ >+~]*+$")
 _INDENT = "    "
+_LANDMARKS = ("site", "frame", "content", "heading")
 
 
 class Inexpressible(Exception):
@@ -76,27 +78,51 @@ def is_exported(conversion: Conversion) -> bool:
 class Code:
     """The code for a wrapper's fields. `left_out` says why a field is not in it."""
 
-    def __init__(self, fields: Sequence[Field], kind: Kind = "html") -> None:
+    def __init__(self, wrapper: Wrapper) -> None:
+        kind = wrapper.kind
         self.left_out: dict[Path, str] = {}
         self._called: set[str] = set()
         self._start = (
             [] if kind == "html" else [f"response = {self._call('Reply', 'response', self._name(f'{kind}_data'))}"]
         )
-        self._entries = {field.name: self._entry(field, field.rules, _Scope(), ()) for field in fields}
+        self._entries = {field.name: self._entry(field, field.rules, _Scope(), ()) for field in wrapper.fields}
+        self._fit_test = self._fitting(wrapper) if wrapper.templates else ""
 
     def source(self, only: str | None = None, remarks: Mapping[str, str] | None = None) -> str:
-        """A module whose function returns the record, or `only` one field of it. A remark goes above its field."""
+        """A module whose function gives the record, or `only` one field, fit or not. A remark goes above its field."""
         entries = [
             (f"# {remarks[name]}\n" if remarks and name in remarks else "") + entry
             for name, entry in self._entries.items()
             if only in (None, name)
         ]
         docstring = '"""The record of a Scrapy response or a Parsel selector."""'
-        function = "\n".join(
-            [f"def {FUNCTION}(response):", *map(_indented, [docstring, *self._start, f"return {_block(entries)}"])]
-        )
+        ending = [f"return {_block(entries)}"]
+        if self._fit_test and only is None:
+            tested = f"return record if {FIT_TEST}(response, record) else {self._call('emptied', 'record')}"
+            ending = [f"record = {_block(entries)}", tested]
+        function = _function(f"{FUNCTION}(response)", docstring, *self._start, *ending)
         bundle = PastedCode(self._called)
-        return "\n\n\n".join(filter(None, [bundle.imports(), function, *bundle.definitions()])) + "\n"
+        return "\n\n\n".join(filter(None, [bundle.imports(), function, self._fit_test, *bundle.definitions()])) + "\n"
+
+    def _fitting(self, wrapper: Wrapper) -> str:
+        """The fields that the code leaves out count neither for a page nor against it."""
+        unread = {path[0] for path in self.left_out if len(path) == 1}
+        witnesses = tuple(name for name in self._entries if name not in unread | wrapper._no_evidence)
+        templates = (f"{self._template(template, unread)}," for template in wrapper.templates)
+        arguments = ["response,", f"{{name: record[name] for name in {literal(witnesses)}}},", *templates]
+        return _function(
+            f"{FIT_TEST}(response, record)",
+            '"""Whether this is a page of the kind that the wrapper was learned on."""',
+            _block(arguments, f"return {self._name('is_of_template')}(", ")"),
+        )
+
+    def _template(self, template: Template, unread: set[str]) -> str:
+        settings = _keywords(
+            kind=template.kind,
+            telling=tuple(name for name in template.telling if name not in unread),
+            **{name: getattr(template, name) for name in _LANDMARKS},
+        )
+        return _block([f"{setting}," for setting in settings], f"{self._name('Template')}(", ")")
 
     def _entry(self, field: Field, rules: Sequence[Rule], scope: _Scope, table: Path) -> str:
         path, empty = (*table, field.name), "[]" if field.many or field.columns else "None"
@@ -306,6 +332,10 @@ def _for_parsel(css: str) -> str:
     """Parsel's tree has a <tbody> only where the source has one, so a selector that names it gets a twin without."""
     without = _IMPLIED_TBODY.sub("", css)
     return css if without == css else f"{css}, {without}"
+
+
+def _function(head: str, *statements: str) -> str:
+    return "\n".join([f"def {head}:", *map(_indented, statements)])
 
 
 def _block(entries: Sequence[str], opening: str = "{", closing: str = "}") -> str:

@@ -80,7 +80,8 @@ class Reply:
     """A JSON or XML response, or its text. It has the `data`, and Parsel's methods on a tree that is made of that."""
 
     def __init__(self, response: Any, read: Any) -> None:
-        self.data, self.url = read(getattr(response, "text", response)), getattr(response, "url", None)
+        self.text, self.url = getattr(response, "text", response), getattr(response, "url", None)
+        self.data = read(self.text)
         self._tree: Any = None
 
     def __getattr__(self, name: str) -> Any:

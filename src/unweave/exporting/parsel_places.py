@@ -38,7 +38,7 @@ def inside(place: Any, css: str) -> list[Any]:
     return [found for found in place.css(css) if found.root is not place.root]
 
 
-def find(
+def find_in(
     places: Iterable[Any], css: str, caption: str = "", index: int | None = None, exact: bool = False
 ) -> list[Any]:
     """What matches inside each place; with `caption`, only what reads so; with `index`, one match for each place."""
