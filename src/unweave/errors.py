@@ -2,7 +2,14 @@
 
 
 class UnweaveError(Exception):
-    """The base of every error that unweave raises on purpose."""
+    """The base of every error that unweave raises on purpose.
+
+    `option` ends the message with a remedy that only the command line has. `plain` is the message without it.
+    """
+
+    def __init__(self, plain: str = "", option: str = "") -> None:
+        super().__init__(f"{plain} {option}" if option else plain)
+        self.plain, self.option = plain, option
 
 
 class InputError(UnweaveError):
@@ -29,6 +36,14 @@ class ValueNotFound(LearningError):
 
     nearest = ""
     """The text there that is most like it."""
+
+
+def reason_of(error: BaseException) -> str:
+    """The system's own words, without their number, if they lie behind another library's error."""
+    cause: BaseException | None = error
+    while cause and not (isinstance(cause, OSError) and cause.strerror):
+        cause = cause.__cause__ or cause.__context__
+    return str(cause.strerror if isinstance(cause, OSError) else error).rstrip(".") or type(error).__name__
 
 
 def in_words(error: UnweaveError | OSError) -> str:

@@ -76,5 +76,6 @@ def check_learning_time() -> None:
     if (clock := _learning.get()) and thread_time() > clock[0]:
         raise OutOfTime(
             f"Learning has passed its limit of {clock[1]:g} s. Give fewer or smaller example pages (three rows teach a "
-            f"table), or allow more time with {_SETTING}."
+            "table).",
+            f"Or allow more time with {_SETTING}.",
         )

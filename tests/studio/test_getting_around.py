@@ -1,14 +1,22 @@
 """Back and reload, the keyboard, failures, cancelling, and two tabs."""
 
+import pickle
+import socket
 from threading import Event
 
 import pytest
 from playwright.sync_api import expect
 from studio_pages import tea, tea_lists, teas
 
+import unweave
+from unweave.errors import InputError, UnweaveError
 from unweave.limits import check_learning_time
+from unweave.sources.options import SourceOptions
+from unweave.sources.refs import Failure, PageError
 from unweave.studio import relearning
+from unweave.studio.web import Visit
 from unweave.studio.wording import in_words
+from unweave.wrapper.wrapper import loads
 
 FIRST = "pages/0.html"
 
@@ -150,12 +158,11 @@ def test_cancelled_learning_leaves_all_as_it_was(studio, visit, monkeypatch):
 @pytest.mark.parametrize(
     ("problem", "words"),
     [
-        ("Connection failed. [Errno 111] Connection refused.", "Connection failed. Connection refused."),
-        ("It took over 15 s. Try a longer --timeout.", "It took over 15 s. Try again later."),
-        ("Choose one from 1 to 3; --lists shows them.", "Choose one from 1 to 3."),
+        (Failure("a", "timed out", "It took over 15 s. Try a longer --timeout."), "Timed out. Try again later."),
+        (InputError("Choose one from 1 to 3.", "--lists shows them."), "Choose one from 1 to 3."),
         (
-            '"a --b" is not on the page. It has `div.card--wide`.',
-            '"a --b" is not on the page. It has `div.card--wide`.',
+            InputError('"a --b" is not on the page. It has `div.card--wide` and --wide in it.'),
+            '"a --b" is not on the page. It has `div.card--wide` and --wide in it.',
         ),
         (
             PermissionError(13, "Permission denied", "books/studio.json"),
@@ -165,3 +172,29 @@ def test_cancelled_learning_leaves_all_as_it_was(studio, visit, monkeypatch):
 )
 def test_messages_name_no_option_and_no_error_number(problem, words):
     assert in_words(problem) == words
+
+
+def test_a_refused_connection_is_told_without_its_number():
+    with socket.socket() as unheard:
+        unheard.bind(("127.0.0.1", 0))
+        address = f"http://127.0.0.1:{unheard.getsockname()[1]}/"
+        with Visit(address, SourceOptions(retries=0)) as visit, pytest.raises(PageError) as raised:
+            visit.page(address)
+    assert "refused" in raised.value.detail and "[" not in raised.value.detail
+
+
+@pytest.mark.parametrize(
+    ("fail", "option"),
+    [
+        (lambda: unweave.discover(["<p>One</p>", "<p>One</p><hr>"]), "`unweave learn`"),
+        (lambda: unweave.learn([unweave.Example("<script>fill()</script><p>Wait", {"name": "Fig"})]), "--render"),
+        (lambda: unweave.learn([unweave.Example("<p>03/04/2020", {"on": "03/04/2020"})], types={"on": "date"}), "on="),
+        (lambda: loads(b"{}"), "`unweave learn -o`"),
+    ],
+)
+def test_a_remedy_of_the_command_line_is_kept_apart_even_from_a_worker(fail, option):
+    with pytest.raises(UnweaveError) as raised:
+        fail()
+    error = pickle.loads(pickle.dumps(raised.value))
+    assert str(error) == str(raised.value) and option in str(error)
+    assert str(error).startswith(in_words(error)) and option not in in_words(error)

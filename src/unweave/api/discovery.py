@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import islice
 from typing import Any, NamedTuple, TypeVar
 
-from unweave.errors import InputError, LearningError
+from unweave.errors import InputError
 from unweave.learning.assemble import assemble, sample_pages
 from unweave.learning.data_discovery import data_fields, data_lists, data_rows_field
 from unweave.learning.discovery import Query, page_fields, rows_field, search_form, why_nothing
@@ -73,7 +73,7 @@ def discover(
         trusted = sample if fields else [sample[number] for number in sorted({r.page for r in found.records})]
         fields.append(rows)
     if not fields:
-        raise LearningError(why_nothing(survey, pick, detail))
+        raise why_nothing(survey, pick, detail)
     wrapper = assemble(fields, trusted, sample)
     wrapper.notices = notices + (_other_lists(survey, found) if found else [])
     return wrapper
@@ -125,7 +125,7 @@ def _described(number: int, found: RecordList) -> FoundList:
 
 def _picked(lists: Sequence[Listed], pick: int) -> Listed:
     if not 1 <= pick <= len(lists):
-        raise InputError(f"There is no list {pick}. Choose one from 1 to {len(lists)}; --lists shows them.")
+        raise InputError(f"There is no list {pick}. Choose one from 1 to {len(lists)}.", "--lists shows them.")
     return lists[pick - 1]
 
 

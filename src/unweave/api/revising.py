@@ -17,12 +17,11 @@ from unweave.learning.method_choice import MethodResult
 from unweave.limits import learning_clock
 from unweave.page.page import Page
 from unweave.teachers.examples import teach_all
-from unweave.wrapper.field import Field
+from unweave.wrapper.field import Field, named_fields
 from unweave.wrapper.rows import Rows
 from unweave.wrapper.wrapper import Wrapper
 
 Types = Mapping[str, str]
-_UNREADABLE = "cannot be read"
 
 
 def joined(wrapper: Wrapper | None, other: Wrapper, pages: Sequence[Page], others: Sequence[Page] = ()) -> Wrapper:
@@ -68,7 +67,10 @@ def reviewed(
 def retyped(wrapper: Wrapper, path: FieldPath, type: str, pages: Sequence[Page]) -> Wrapper:
     """The same places, with a field's values read as that type, and a doubt if some on these pages cannot be."""
     field = _by_name(set_type(wrapper, path, type, pages))[path[0]]
-    field = with_unreadable_values(_without_unreadable(field, path[1:]), pages)
+    judged = with_unreadable_values(_undoubted(_by_name(wrapper)[path[0]], path[1:]), pages)
+    if dict(named_fields([judged]))[".".join(path)].doubt:  # so its doubt is one that the earlier type gave it
+        field = _undoubted(field, path[1:])
+    field = with_unreadable_values(field, pages)
     return _with_fields(wrapper, Wrapper([field], wrapper.templates).with_profile_of(pages).fields, pages)
 
 
@@ -122,9 +124,8 @@ def _reviewed(
     return _with_fields(wrapper, [result], [*labelled, *pages])
 
 
-def _without_unreadable(field: Field, column: FieldPath) -> Field:
-    """Without the doubt that an earlier type gave it."""
+def _undoubted(field: Field, column: FieldPath) -> Field:
     if not column:
-        return replace(field, doubt="") if _UNREADABLE in field.doubt else field
+        return replace(field, doubt="")
     inner = next(own for own in field.columns if own.name == column[0])
-    return _with_column(field, _without_unreadable(inner, column[1:]))
+    return _with_column(field, _undoubted(inner, column[1:]))

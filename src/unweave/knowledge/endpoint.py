@@ -10,7 +10,7 @@ import httpx2
 import msgspec
 
 from unweave import limits
-from unweave.errors import InputError
+from unweave.errors import InputError, reason_of
 from unweave.knowledge.rdf import Term
 from unweave.page.responses import without_login
 from unweave.sources.refs import PageError
@@ -86,20 +86,22 @@ class Endpoint:
                 )
                 if answer.status_code in RETRIED_STATUSES and b"SR353" not in body:
                     raise TransientError("busy", said, retry_after(answer.headers.get("Retry-After")))
-                hint = " It may want your e-mail address, as --contact." if answer.status_code == 403 else ""
-                raise PageError("refused", said + hint)
+                raise PageError(f"HTTP {answer.status_code}", said)
             return answer.headers.get("Content-Type", ""), body
 
         try:
             return Retrier(RETRIES).attempt(ask, self._url)
         except PageError as error:
-            raise InputError(f"{error.detail} Check that {self.name} is a SPARQL endpoint, or use a dump.") from None
+            raise InputError(
+                f"{error.detail} Check that {self.name} is a SPARQL endpoint, or use a dump.",
+                "It may want your e-mail address, as --contact." * (error.cause == "HTTP 403"),
+            ) from None
         except (Overdue, httpx2.TimeoutException):
             raise InputError(
                 f"{self.name} gave no whole answer in {self._timeout:g} s. Choose a smaller class, or use a dump."
             ) from None
         except (httpx2.HTTPError, httpx2.InvalidURL) as error:
-            raise InputError(f"{self.name} cannot be reached: {error}. Check the address.") from None
+            raise InputError(f"{self.name} cannot be reached: {reason_of(error)}. Check the address.") from None
 
     def _send(self, query: str) -> tuple[httpx2.Response, bytes]:
         """Left to itself, a client follows most redirects with a GET that has lost the query."""

@@ -138,5 +138,6 @@ def spelled(iri: str) -> str:
 def too_large(origin: str) -> InputError:
     return InputError(
         f"{origin} has more than the limit of {MOST_TRIPLES:,} triples. "
-        "Serve it from a SPARQL endpoint and choose a class with --class, or export that class alone."
+        "Export one class alone, or serve it from a SPARQL endpoint.",
+        "There, choose a class with --class.",
     )

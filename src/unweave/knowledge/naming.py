@@ -80,4 +80,4 @@ def choose(wanted: str, names: Mapping[str, str], knowledge: Knowledge, what: st
         raise InputError(f"The {what} {wanted!r} may be {' or '.join(names[iri] for iri in found)}. Give one of them.")
     offered = get_close_matches(wanted, names.values()) or list(names.values())[:_LISTED]
     has = f"It has {', '.join(offered)}" if offered else "It has none"
-    raise InputError(f"{knowledge.origin} has no {what} {wanted!r}. {has}; `unweave classes` lists them all.")
+    raise InputError(f"{knowledge.origin} has no {what} {wanted!r}. {has}.", "`unweave classes` lists them all.")

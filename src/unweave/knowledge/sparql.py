@@ -168,4 +168,4 @@ def _iri(text: str) -> str:
     try:
         return str(ox.NamedNode(text))
     except ValueError as error:
-        raise InputError(f"The class {text!r} is not a valid address: {error}. See `unweave classes`.") from None
+        raise InputError(f"The class {text!r} is not a valid address: {error}.", "See `unweave classes`.") from None

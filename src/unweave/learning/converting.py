@@ -174,7 +174,8 @@ class _Fitter:
             options = " or ".join(f"{self.name}={option}" for option in unsettled.options)
             raise LearningError(
                 f"In {self.name}, {unsettled}, and neither the examples nor the other pages say which. "
-                f"Add an example or a page that does, or ask for the type {options}."
+                "Choose the type that names the format, or add an example or a page that settles it.",
+                f"The choice is {options}.",
             ) from None
 
     def _checked(self, conversion: Conversion) -> Conversion:

@@ -107,19 +107,22 @@ def page_fields(survey: Survey, form: list[FormField], schema: Schema) -> list[F
     return fields
 
 
-def why_nothing(survey: Survey, pick: int | None, detail: bool) -> str:
+def why_nothing(survey: Survey, pick: int | None, detail: bool) -> LearningError:
     pages = survey.layout.pages
     which = pages[0].name if len(pages) == 1 else f"{pages[0].name} and the other pages"
     if pick is not None and survey.lists:
-        return f"List {pick} of {which} has nothing that varies from row to row. Pick another."
+        return LearningError(f"List {pick} of {which} has nothing that varies from row to row. Pick another.")
     if survey.looks_like_shell:
-        return (
+        return LearningError(
             f"No records were found on {which}. It looks like an empty shell that JavaScript fills. "
-            "Add --render, or save the page from a browser once it has loaded."
+            "Save the page from a browser once it has loaded.",
+            "Or add --render.",
         )
     if len(pages) > 1:
         problem = "No field varies between" if detail else "No records, and no fields that vary, were found on"
-        return f"{problem} {which}. Give pages of one template, or teach the fields with `unweave learn`."
+        return LearningError(
+            f"{problem} {which}. Give pages of one template.", "Or teach the fields with `unweave learn`."
+        )
     problem = "One page does not show what varies" if detail else f"No records were found on {which}"
-    others = " --lists shows its menus and minor lists." * (bool(survey.lists) and not detail)
-    return f"{problem}. If it is about one thing, give several different pages of its kind.{others}"
+    others = "--lists shows its menus and minor lists." * (bool(survey.lists) and not detail)
+    return LearningError(f"{problem}. If it is about one thing, give several different pages of its kind.", others)

@@ -48,7 +48,8 @@ def learn_knowledge(
     if not outcome.fields:
         raise LearningError(
             f"{len(links):,} of {len(chosen):,} pages name an entity of {knowledge.origin}, but no field stands in a "
-            "steady place on them. Give more pages of one template, or choose them with --match."
+            "steady place on them. Give more pages of one template.",
+            "Or choose them with --match.",
         )
     wrapper = finish(outcome, pages, _about(links, knowledge, wanted, site))
     wrapper.notices += [Notice("", note) for note in knowledge.notes]
@@ -107,8 +108,8 @@ def _subjects(
             )
         raise LearningError(
             f"{start}: {linking.named:,} of {len(pages):,} pages have the name of one of {size}, but show its facts "
-            "too seldom to rule out namesakes. Check that both are about the same things, give examples, or learn "
-            "the names alone with --property name."
+            "too seldom to rule out namesakes. Check that both are about the same things, or give examples.",
+            "Or learn the names alone with --property name.",
         )
     if links[0].row is not None:
         return links, []

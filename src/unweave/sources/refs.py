@@ -22,7 +22,7 @@ class PageError(InputError):
     """One page cannot be read. `cause` is a few words by which such pages are counted."""
 
     def __init__(self, cause: str, detail: str = "") -> None:
-        super().__init__(cause, detail)
+        super().__init__(f"{cause}. {detail}".rstrip())
         self.cause, self.detail = cause, detail
 
 

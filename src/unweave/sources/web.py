@@ -6,7 +6,7 @@ from collections import defaultdict
 
 import httpx2
 
-from unweave.errors import InputError
+from unweave.errors import InputError, reason_of
 from unweave.page.responses import without_login
 from unweave.sources import sites
 from unweave.sources.options import SourceOptions
@@ -77,7 +77,7 @@ class Client:
         except httpx2.DecodingError as error:
             raise PageError("damaged", f"The answer does not unpack: {error}.") from None
         except httpx2.TransportError as error:
-            reason = str(error).rstrip(".") or type(error).__name__
+            reason = reason_of(error)
             if "CERTIFICATE" in reason:
                 raise PageError("connection failed", f"The site's certificate is not valid: {reason}.") from None
             raise TransientError("connection failed", f"{reason}.") from None

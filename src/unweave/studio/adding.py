@@ -50,9 +50,7 @@ class Added:
     """The addresses that a file listed. The user decides whether they are fetched."""
 
     def fail(self, failure: Failure) -> None:
-        self.failures[failure.name] = in_words(
-            f"{failure.cause[0].upper()}{failure.cause[1:]}. {failure.detail}".strip()
-        )
+        self.failures[failure.name] = in_words(failure)
 
 
 class Intake:
@@ -193,7 +191,7 @@ class Intake:
         except PageError as error:
             return Failure(without_login(url), error.cause, error.detail)
         except InputError as error:
-            return Failure(without_login(url), "unreadable", str(error))
+            return Failure(without_login(url), "unreadable", error.plain)
         if wanted and not wanted(page):
             return Failure(page.name, "of another kind")
         with suppress(InputError):  # the page itself says why it cannot be shown

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from msgspec.structs import replace
+
 from unweave.labels import FieldPath
 from unweave.sampling import spread
 from unweave.studio.draft import Draft, Slot
@@ -58,4 +60,4 @@ def _in_words(rules: tuple[Rule, ...], column: FieldPath, around: str = "") -> t
     if not column or len(tables) < len(rules) or not rules:
         return around, describe_rules(rules)
     cells = next(filter(None, (table.cells.get(column[0]) for table in tables)), ())
-    return _in_words(cells, column[1:], "; or else ".join(table.describe().splitlines()[0] for table in tables))
+    return _in_words(cells, column[1:], "; or else ".join(replace(table, cells={}).describe() for table in tables))

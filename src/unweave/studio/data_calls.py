@@ -29,7 +29,7 @@ def open_knowledge_file(space: Workspace, job: Job, batch: str, name: str) -> di
     try:
         space.explorer.open_file(path, job)
     except InputError as error:
-        raise InputError(str(error).replace(str(path), name)) from None
+        raise InputError(error.plain.replace(str(path), name)) from None
     finally:
         space.intake.discard(batch)
     return space.explorer.summary(job)

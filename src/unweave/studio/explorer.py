@@ -171,7 +171,7 @@ class Explorer:
         fields = tuple(path[-1] for field in wrapper.fields for path, _ in field.leaves())
         notices = [f"{notice.field}: {notice.text}" if notice.field else notice.text for notice in wrapper.notices]
         subject = wrapper.about.get("subject column", "")
-        return SiteOutcome(site, fields, "", tuple(map(in_words, notices)), subject, choices.source, choices.kind)
+        return SiteOutcome(site, fields, "", tuple(notices), subject, choices.source, choices.kind)
 
     def _outcomes(self) -> dict[str, SiteOutcome]:
         return {outcome.site: outcome for outcome in self.choices.outcomes}

@@ -134,7 +134,7 @@ class Project:
         try:
             draft.wrapper = loads(data, str(self.folder.path(WRAPPER)))
         except InputError as error:
-            raise InputError(f"{error} If you delete it, the labelled fields are learned again.") from None
+            raise InputError(f"{error.plain} If you delete it, the labelled fields are learned again.") from None
         for path, leaf in draft.leaves().items():
             rivals = [slot for slot in draft.slots if slot.clashes(path)]
             if not rivals:

@@ -7,10 +7,10 @@ from unweave.api.discovery import discover as discover_wrapper
 from unweave.errors import LearningError
 from unweave.studio.jobs import Job
 from unweave.studio.proposals import Proposal
-from unweave.studio.wording import in_words
 from unweave.studio.workspace import Workspace
 
 WHOLE_PAGES = -1
+_BY_HAND = "You can also click the values that you want."
 
 
 def discover(space: Workspace, job: Job, page: str, pick: int) -> dict[str, Any]:
@@ -22,6 +22,6 @@ def discover(space: Workspace, job: Job, page: str, pick: int) -> dict[str, Any]
     try:
         proposal = Proposal(discover_wrapper(pages, pick=pick if pick > 0 else None, detail=pick == WHOLE_PAGES), pages)
     except LearningError as error:
-        return {"pick": pick, "lists": lists, "problem": in_words(error)}
+        return {"pick": pick, "lists": lists, "problem": f"{error.plain} {_BY_HAND}"}
     with space.turn:
         return {"pick": pick, "lists": lists, "number": space.offer(proposal)} | proposal.summary(space.project.draft)

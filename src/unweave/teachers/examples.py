@@ -97,7 +97,7 @@ class _Teaching:
             else:
                 mentions, wanted = self._find(path, value)
         except Missing as missing:
-            error = ValueNotFound(self.example.explain(f"the {'.'.join(path)} {missing}"))
+            error = ValueNotFound(self.example.explain(f"the {'.'.join(path)} {missing}"), missing.option)
             error.nearest = missing.nearest
             raise error from None
         if anchors and len(mentions) > COMMON:

@@ -51,9 +51,9 @@ class TypedFact(NamedTuple):
 class Missing(Exception):
     """A value is not on its page. The message goes on from the field's name."""
 
-    def __init__(self, message: str, nearest: str = "") -> None:
+    def __init__(self, message: str, option: str = "", nearest: str = "") -> None:
         super().__init__(message)
-        self.nearest = nearest
+        self.option, self.nearest = option, nearest
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,8 @@ class GivenForm:
         if not is_absolute(resolved[0].text):
             raise Missing(
                 f'"{shorten(found[0].text)}" cannot become a URL, because {page.name} does not say where it came from. '
-                "Give the full address as the example, or the page's own with --url or in _url."
+                "Give the full address as the example.",
+                "Or give the page's own with --url or in _url.",
             )
         return resolved
 
@@ -204,10 +205,11 @@ def _not_there(page: Page, value: Any) -> Missing:
         hint += "If a spreadsheet made a number of a code, format the column as text and enter the code again. "
     elif isinstance(value, str) and kind_of(value) == "date" and not wanted:
         hint += "If a spreadsheet rewrote the date, format the column as text, or write the date as 2010-06-25. "
-    if page.root.select("script") and len(text_of(page.root, skip="head")) < _BARE_PAGE:
-        hint += "The page has scripts and hardly any text. If JavaScript fills it, add --render. "
+    if is_bare := bool(page.root.select("script")) and len(text_of(page.root, skip="head")) < _BARE_PAGE:
+        hint += "The page has scripts and hardly any text. If JavaScript fills it, save it from a browser. "
     return Missing(
         f'"{shorten(text)}" is not on {page.name}.\n'
         f"{hint}Correct the example, or leave the value empty if the page has none.",
+        "To run its scripts, add --render." * is_bare,
         near.text if near else "",
     )

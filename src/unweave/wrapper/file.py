@@ -79,8 +79,8 @@ def _member(key: str, value: Any, depth: int) -> bytes:
 def decode(data: bytes, name: str) -> WrapperFile:
     if len(data) > limits.WRAPPER_BYTES:
         raise InputError(
-            f"{name} is larger than the limit of {limits.WRAPPER_BYTES // limits.MEGABYTE} MB for a wrapper. "
-            "Give the file that `unweave learn -o` wrote."
+            f"{name} is larger than the limit of {limits.WRAPPER_BYTES // limits.MEGABYTE} MB for a wrapper.",
+            "Give the file that `unweave learn -o` wrote.",
         )
     try:
         raw = msgspec.json.decode(data.decode("utf-8-sig"))
@@ -92,7 +92,7 @@ def decode(data: bytes, name: str) -> WrapperFile:
         return _converted(raw)
     except (ValueError, RecursionError) as error:
         raise InputError(
-            f"{name} is not a valid wrapper: {error}. Correct it, or give a file that `unweave learn -o` wrote."
+            f"{name} is not a valid wrapper: {error}. Correct it.", "Or give a file that `unweave learn -o` wrote."
         ) from None
 
 

@@ -31,9 +31,10 @@ def learn_field(field: Field, lessons: Sequence[Lesson]) -> Learned:
     choice = FieldSearch(lessons, (), _learn_values, learn_rows).learn(field)
     if not choice.rules:
         raise LearningError(
-            "No rule tells these records from the rest of the page. Teach them with `unweave learn`."
+            "No rule tells these records from the rest of the page."
             if field.columns
-            else f"No rule reads {field.name} on most of the pages. Teach it with `unweave learn`."
+            else f"No rule reads {field.name} on most of the pages.",
+            "Give examples to `unweave learn`.",
         )
     return Learned(tuple(_with_text(rule, lessons) if isinstance(rule, Rows) else rule for rule in choice.rules))
 
