@@ -8,11 +8,10 @@ from unweave.api.editing import set_type
 from unweave.evaluation.labels import verify
 from unweave.examples.example import Example, fields_of
 from unweave.labels import FieldPath, Learned, Lesson
-from unweave.learners.landmarks import learn_templates
 from unweave.learners.selector.columns import learn_column
-from unweave.learners.windowing import learn_windows
 from unweave.learning.converting import add_conversions, declared_types
 from unweave.learning.doubts import with_doubts, with_unreadable_values
+from unweave.learning.merging import with_fields
 from unweave.learning.method_choice import MethodResult
 from unweave.limits import learning_clock
 from unweave.page.page import Page
@@ -22,17 +21,6 @@ from unweave.wrapper.rows import Rows
 from unweave.wrapper.wrapper import Wrapper
 
 Types = Mapping[str, str]
-
-
-def joined(wrapper: Wrapper | None, other: Wrapper, pages: Sequence[Page], others: Sequence[Page] = ()) -> Wrapper:
-    """The wrapper with the other's fields added or put in place of its own. It fits `pages`, if not `others`."""
-    if wrapper is None or all(field.name in _by_name(other) for field in wrapper.fields):
-        return other
-    result = _with_fields(wrapper, other.fields, [*pages, *others])
-    if strays := [page for page in pages if not result.fits(page)]:
-        result = Wrapper(result.fields, [*result.templates, *learn_templates(result.fields, strays, ())], result.about)
-    result.rivals = wrapper.rivals | other.rivals
-    return result
 
 
 def misses(field: Field, examples: Sequence[Example], types: Types) -> list[tuple[FieldPath, str]]:
@@ -71,7 +59,7 @@ def retyped(wrapper: Wrapper, path: FieldPath, type: str, pages: Sequence[Page])
     if dict(named_fields([judged]))[".".join(path)].doubt:  # so its doubt is one that the earlier type gave it
         field = _undoubted(field, path[1:])
     field = with_unreadable_values(field, pages)
-    return _with_fields(wrapper, Wrapper([field], wrapper.templates).with_profile_of(pages).fields, pages)
+    return with_fields(wrapper, Wrapper([field], wrapper.templates).with_profile_of(pages).fields, pages)
 
 
 def with_columns_of(wrapper: Wrapper, other: Field, pages: Sequence[Page]) -> Wrapper | None:
@@ -83,23 +71,11 @@ def with_columns_of(wrapper: Wrapper, other: Field, pages: Sequence[Page]) -> Wr
         if not (isinstance(own, Rows) and isinstance(added, Rows) and own.each == added.each):
             return None
         rules.append(replace(own, cells=own.cells | added.cells))
-    return _with_fields(wrapper, [replace(table, columns=table.columns + other.columns, rules=tuple(rules))], pages)
+    return with_fields(wrapper, [replace(table, columns=table.columns + other.columns, rules=tuple(rules))], pages)
 
 
 def _by_name(wrapper: Wrapper) -> dict[str, Field]:
     return {field.name: field for field in wrapper.fields}
-
-
-def _with_fields(wrapper: Wrapper, fields: Sequence[Field], pages: Sequence[Page]) -> Wrapper:
-    """The fit test stays as it is, so that the other fields are read on the same pages as before."""
-    changed, windows = {field.name: field for field in fields}, learn_windows(fields, pages)
-    templates = (
-        replace(one, windows={name: own for name, own in one.windows.items() if name not in changed} | windows)
-        for one in wrapper.templates
-    )
-    result = Wrapper((_by_name(wrapper) | changed).values(), templates, wrapper.about)
-    result.rivals = wrapper.rivals
-    return result
 
 
 def _with_column(table: Field, column: Field) -> Field:
@@ -121,7 +97,7 @@ def _reviewed(
     result = alone.fields[0]
     for column in (column for column in _by_name(wrapper)[field.name].columns if column.name != path[1]):
         result = _with_column(result, column)
-    return _with_fields(wrapper, [result], [*labelled, *pages])
+    return with_fields(wrapper, [result], [*labelled, *pages])
 
 
 def _undoubted(field: Field, column: FieldPath) -> Field:

@@ -5,6 +5,7 @@ from itertools import count
 from typing import Any
 
 from unweave.api import editing, revising
+from unweave.api.learning import merged_into
 from unweave.errors import InputError
 from unweave.labels import FieldPath
 from unweave.page.outline import Outline
@@ -61,7 +62,7 @@ class Proposal:
         """`targets` has, for each proposed column, the project's field that is to get its rule."""
         grown = {target[0] for target in targets.values()} & {path[0] for path in draft.leaves()}
         if new := {path: target for path, target in targets.items() if target[0] not in grown}:
-            draft.wrapper = revising.joined(draft.wrapper, self._renamed(new), list(self._found))
+            draft.wrapper = merged_into(draft.wrapper, self._renamed(new), list(self._found), any_site=True)
             _adopt(draft, list(new.values()))
         for home in grown:
             self._add_columns({path: target for path, target in targets.items() if target[0] == home}, draft)

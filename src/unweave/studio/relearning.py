@@ -5,7 +5,7 @@ from contextlib import contextmanager, suppress
 from functools import partial
 
 from unweave.api import revising
-from unweave.api.learning import learn
+from unweave.api.learning import learn, merged_into
 from unweave.errors import LearningError, UnweaveError
 from unweave.labels import FieldPath
 from unweave.methods import METHODS
@@ -160,9 +160,8 @@ class _Revision:
         is_quick = bool(self.ruled) and (is_exception or bool(confirmed)) and self._is_by_selector()
         method = "selector" if is_quick else self.draft.method
         learned = learn(examples, self.evidence.studied, method, types=self.evidence.types(paths))
-        return self._checked(
-            revising.joined(self.before, learned, [example.page for example in examples], self.evidence.studied)
-        )
+        pages = [example.page for example in examples]
+        return self._checked(merged_into(self.before, learned, pages, self.evidence.studied, any_site=True))
 
     def _learn_column(self, paths: list[FieldPath], confirmed: Collection[FieldPath]) -> Wrapper:
         assert self.before is not None
