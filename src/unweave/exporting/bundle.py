@@ -9,9 +9,10 @@ from importlib.resources import files
 _HOMES = [f"unweave.exporting.parsel_{part}" for part in ("text", "places", "aside", "rows", "json", "values", "fit")]
 _HOMES += ["unweave.values.converters", "unweave.values.booleans", "unweave.page.payloads", "unweave.page.replies"]
 _HOMES += ["unweave.wrapper.template"]
-_STAND_INS = {"month_numbers": "unweave.exporting.parsel_values"}
-"""Where an export takes a name whose own home needs the package's files or its dependencies."""
-_STAND_INS |= dict.fromkeys(("Match", "Page", "Stored", "find", "rfind", "unescape"), "unweave.exporting.parsel_fit")
+_STAND_INS = "unweave.exporting.stand_ins"
+_STOOD_IN_FOR = ("Match", "Page", "Stored", "compile_pattern", "find", "month_numbers", "rfind", "unescape")
+_UNUSED_METHOD = re.compile(r"\n\n    def (?:describe|__post_init__)\(.*(?:\n+        .*)+")
+"""They serve only to explain a rule, and to check a wrapper's file."""
 
 
 class PastedCode:
@@ -40,7 +41,7 @@ class PastedCode:
             self._imports[name] = set()
         elif isinstance(statement, ast.ImportFrom) and statement.module:
             if statement.module.startswith(("unweave.", "stringzilla")):
-                self._add(_STAND_INS.get(name, statement.module), name)
+                self._add(_STAND_INS if name in _STOOD_IN_FOR else statement.module, name)
             else:
                 self._imports.setdefault(statement.module, set()).add(name)
         elif statement is not None and (key := (module, statement.lineno)) not in self._definitions:
@@ -66,7 +67,7 @@ class PastedCode:
 def _module(name: str) -> tuple[list[str], dict[str, ast.stmt]]:
     """A module's lines, and its top-level statements by the names that they bind."""
     package, _, last = name.rpartition(".")
-    source = files(package).joinpath(f"{last}.py").read_text("utf-8")
+    source = _UNUSED_METHOD.sub("", files(package).joinpath(f"{last}.py").read_text("utf-8"))
     return source.split("\n"), {bound: statement for statement in ast.parse(source).body for bound in _bound(statement)}
 
 

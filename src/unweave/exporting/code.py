@@ -262,10 +262,7 @@ class Code:
 
     def _finish(self, rule: Reader, texts: str) -> str:
         if rule.cut:
-            parts = msgspec.structs.asdict(rule.cut)
-            pattern = parts.pop("pattern")
-            texts = self._call("cut", texts, **parts) if _keywords(**parts) else texts
-            texts = self._call("matching", texts, literal(pattern)) if pattern else texts
+            texts = self._call("cut", texts, **msgspec.structs.asdict(rule.cut))
         return (
             self._call("absolute", texts, "response", site=rule.base, escaped=rule.escaped) if rule.absolute else texts
         )

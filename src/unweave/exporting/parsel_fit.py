@@ -1,22 +1,10 @@
-"""The wrapper's own fit test, on a response and its record. It needs stand-ins for what only unweave has."""
+"""The wrapper's own fit test, on a response and its record."""
 
-from html import unescape as unescape
 from types import SimpleNamespace
 from typing import Any
 
+from unweave.exporting.stand_ins import Match, Page
 from unweave.wrapper.barriers import headlines_of
-
-Page = Match = SimpleNamespace
-find = bytes.find
-
-
-def rfind(source: bytes, mark: str, start: int, end: int) -> int:
-    return source.rfind(mark.encode(), start, end)
-
-
-class Stored(SimpleNamespace):
-    def __init_subclass__(cls, frozen: bool) -> None:
-        """Takes the keyword of the class that it stands for."""
 
 
 def is_of_template(response: Any, values: dict[str, Any], *templates: Any) -> bool:

@@ -1,16 +1,15 @@
 """Reading and cutting values, on Parsel's tree."""
 
-import re
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 from typing import Any
 from urllib.parse import quote, urljoin
 
 from unweave.page.attributes import IMAGE_SOURCES, one_source
-from unweave.page.text import BLOCKS
+from unweave.page.text import BLOCKS, CODE
 from unweave.values.text import as_paragraphs, tidy, unmasked_email
+from unweave.wrapper.cut import Cut
 
-UNSEEN = {"script", "style", "template", "iframe", "noembed", "noframes", "noscript", "rp"}
+UNSEEN = {*CODE.split(","), "noscript", "rp"}
 
 
 class Run:
@@ -86,46 +85,8 @@ def image(places: Iterable[Any], name: str, hidden: bool = False) -> Iterator[st
         yield tidy(next((source for source in sources if source and not source.startswith("data:")), ""))
 
 
-def cut(
-    texts: Iterable[str],
-    line: int | str | None = None,
-    after: str = "",
-    before: str = "",
-    split: str = "",
-    part: int | None = None,
-    last: bool = False,
-) -> Iterator[str]:
-    """Each text's line, then what is between `after` and `before`, then its part."""
-    for whole in texts:
-        pieces = [whole] if line is None else whole.split("\n")
-        for piece in pieces[line : line + 1 or None] if isinstance(line, int) else pieces:
-            piece = ("\n" * after.startswith("\n") + piece).partition(after)[2] if after else piece
-            if before.startswith(" ") and before.lstrip(" ")[:1].isalpha() and piece.startswith(before.lstrip(" ")):
-                continue  # the words that follow the value, and no value
-            piece = (piece.rsplit(before, 1) if last else piece.split(before, 1))[0] if before else piece
-            parts = piece.split(split) if split else [piece]
-            yield from parts[part : part + 1 or None] if split and part is not None else parts
-
-
-@lru_cache(maxsize=512)
-def as_in_re2(pattern: str) -> Any:
-    """On the wrapper's own engine, where no pattern can hang; or else on Python's, if that can mean the same."""
-    try:
-        import re2
-    except ImportError:
-        if re.search(r"\[:|\{,|\\[pPQCz]|\\x\{|\(\?[a-z-]*[imU]", pattern):
-            raise ImportError(f"The pattern {pattern!r} needs RE2: pip install google-re2") from None
-        # Python's $ would also match before a last newline.
-        pieces = re.findall(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|.", pattern, re.DOTALL)
-        return re.compile("".join(r"\Z" if piece == "$" else piece for piece in pieces), re.ASCII)
-    return re2.compile(pattern)
-
-
-def matching(texts: Iterable[str], pattern: str) -> Iterator[str]:
-    """The first group of each text's first match, or the whole match."""
-    compiled = as_in_re2(pattern)
-    for found in filter(None, map(compiled.search, texts)):
-        yield found.group(min(compiled.groups, 1)) or ""
+def cut(texts: Iterable[str], **how: Any) -> Iterator[str]:
+    return (whole[start:end] for whole in texts for start, end in Cut(**how).spans(whole))
 
 
 def every(texts: Iterable[str], breaks: str = "") -> list[str]:

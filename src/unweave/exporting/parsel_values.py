@@ -8,7 +8,6 @@ from unweave.exporting.parsel_text import lines, visible
 from unweave.values.booleans import wording_of
 from unweave.values.converters import LONGEST_TEXT
 from unweave.values.dates import completed
-from unweave.values.months import ENGLISH
 
 
 def converted(value: Any, convert: Any, **how: Any) -> Any:
@@ -47,8 +46,3 @@ def with_ending(dates: list[str], endings: list[str]) -> list[str]:
 
 def having(table: list[dict[str, Any]], *required: str) -> list[dict[str, Any]]:
     return [row for row in table if all(row[name] not in (None, []) for name in required)]
-
-
-def month_numbers(word: str) -> list[int]:
-    """Only English: a conversion brings the months of its own language."""
-    return [ENGLISH[word.lower()]] if word.lower() in ENGLISH else []
