@@ -14,7 +14,7 @@ def house(site):
     links = "".join(f'<a href="/tea/{number}">{TEAS[number]}</a>' for number in range(9))
     site.answers = {f"/tea/{number}": tea(number, trail) for number in range(9)}
     site.answers |= {"/teas": framed(links), "/help/shipping": framed("<h2>Shipping</h2><p>By post.</p>")}
-    site.answers["/robots.txt"] = (200, {"Content-Type": "text/plain"}, "User-agent: *\nDisallow: /tea/2")
+    site.answers["/robots.txt"] = (200, {"Content-Type": "text/plain"}, "User-agent: *\nAllow: /\nDisallow: /*/2$")
     return site
 
 

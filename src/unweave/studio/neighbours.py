@@ -6,7 +6,8 @@ from functools import cached_property
 from itertools import chain, islice
 from posixpath import splitext
 from urllib.parse import parse_qs, urljoin, urlsplit
-from urllib.robotparser import RobotFileParser
+
+from protego import Protego
 
 from unweave.page.page import Page
 from unweave.run.crawl.links import all_links, next_links, resolved
@@ -83,14 +84,12 @@ class Neighbours:
                 continue
 
     def _is_allowed(self, address: str) -> bool:
-        return site_of(address) == site_of(self._address) and self._robots.can_fetch(user_agent(), address)
+        return site_of(address) == site_of(self._address) and self._robots.can_fetch(address, user_agent())
 
     @cached_property
-    def _robots(self) -> RobotFileParser:
-        rules = RobotFileParser()
+    def _robots(self) -> Protego:
         text = self._visit.file(urljoin(self._address, "/robots.txt")) or b""
-        rules.parse(text.decode("utf-8-sig", "replace").splitlines())
-        return rules
+        return Protego.parse(text.decode("utf-8-sig", "replace"))
 
 
 def _shape(address: str) -> tuple[int, str, set[str]]:
