@@ -4,7 +4,6 @@ import os
 import shlex
 from collections.abc import Iterator
 from subprocess import list2cmdline
-from typing import NamedTuple
 
 from unweave.run.crawl.links import next_links
 from unweave.studio.findings import Findings
@@ -16,20 +15,16 @@ from unweave.wrapper.wrapper import Wrapper
 
 _SPELLED_OUT = 3
 _PAGED_PAGES = 50
+Command = dict[str, str]
 
 
-class Command(NamedTuple):
-    purpose: str
-    text: str
-
-
-def commands(space: Workspace, origin: Origin) -> list[dict[str, str]]:
+def commands(space: Workspace, origin: Origin) -> list[Command]:
     library, sheet, found = space.library, space.sheet(origin), list[Command]()
     for site, wrapper in sheet.wrappers.items():
         names = [name for name, own in sheet.sites.items() if own == site]
         file = Findings(space.folder, site).wrapper_file if origin == "knowledge" else WRAPPER
         found += _commands(library, wrapper, file, names, site)
-    return [command._asdict() for command in found]
+    return found
 
 
 def _commands(library: Library, wrapper: Wrapper, file: str, names: list[str], site: str) -> Iterator[Command]:
@@ -37,9 +32,8 @@ def _commands(library: Library, wrapper: Wrapper, file: str, names: list[str], s
 
     def command(purpose: str, verb: str, *arguments: str) -> Command:
         words = ["unweave", verb, str(root / file), *arguments, "-o", f"{stem}.csv"]
-        return Command(
-            f"{site}: {purpose}" if site else purpose, (list2cmdline if os.name == "nt" else shlex.join)(words)
-        )
+        text = (list2cmdline if os.name == "nt" else shlex.join)(words)
+        return {"purpose": f"{site}: {purpose}" if site else purpose, "text": text}
 
     folder = f"{PAGES}/{site}" if site else PAGES
     beside = [name for name in names if site == LOOSE_SITE or not name.startswith(f"{folder}/")]
