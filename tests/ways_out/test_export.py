@@ -248,6 +248,13 @@ def test_landmarks_are_found_as_the_source_spells_them():
     assert extract_record(Selector(text="<b>Fig</b>")) == wrapper.extract("<b>Fig</b>") == {"field": None}
 
 
+def test_a_text_that_does_not_convert_still_shows_that_the_page_fits():
+    prices = (Field(name, rules=(select("b"),), convert=Conversion("money")) for name in ("net", "gross"))
+    wrapper, markup = Wrapper([value(select("i")), *prices], [Template()]), "<i>Fig</i><b>On request</b>"
+    got = function_of(export(wrapper).code)(Selector(text=markup))
+    assert got == wrapper.extract(markup) == {"field": "Fig", "net": None, "gross": None}
+
+
 def test_a_page_that_only_the_code_finds_unfit_is_named():
     fields = [Field("a", rules=(select("i"),)), *(Field(name, rules=(select("div > b"),)) for name in "bc")]
     page = Page("<i>One</i><div><table><b>Sale</b><tr><td>1</td></tr></table></div>", name="sale.html")

@@ -1,5 +1,6 @@
 """Running exported code in Parsel beside the wrapper, since the two build different trees from faulty markup."""
 
+from collections.abc import Callable
 from itertools import zip_longest
 from types import SimpleNamespace
 from typing import Any, Literal
@@ -8,7 +9,7 @@ import msgspec
 from msgspec.structs import replace
 
 from unweave import extras
-from unweave.exporting.code import FIT_TEST, FUNCTION, Code, Path, is_exported, literal
+from unweave.exporting.code import FUNCTION, Code, Path, is_exported, literal
 from unweave.page.page import Page
 from unweave.values.text import shorten
 from unweave.wrapper.field import Field
@@ -35,7 +36,7 @@ class _Tally(msgspec.Struct):
 class ExportComparison:
     def __init__(self, wrapper: Wrapper, code: Code) -> None:
         self._wrapper, self._code = wrapper, code
-        self._modules: dict[str, dict[str, Any]] = {}
+        self._functions: dict[str | None, Callable[[Any], dict[str, Any]]] = {}
         self._tallies = {path: _Tally() for field in wrapper.fields for path, _ in field.leaves()}
         self.checked = 0
         self.misfits: list[str] = []
@@ -57,7 +58,7 @@ class ExportComparison:
         for field in self._wrapper.fields:
             texts = _unconverted(field).value(reading.matches.get(field.name, []), [])
             try:
-                got = record[field.name] = self._module(field.name)[FUNCTION](selector)[field.name]
+                got = record[field.name] = self._function(field.name)(selector)[field.name]
             except (SelectorError, ValueError, SyntaxError, RecursionError) as error:
                 for path, _ in field.leaves():
                     self._note(path, f"Parsel refuses it: {literal(shorten(str(error)))}")
@@ -65,17 +66,17 @@ class ExportComparison:
             for path, leaf in field.leaves():
                 columns = (_column(value, path[1:]) for value in (reading.record[field.name], texts, got))
                 self._compare(page, path, leaf, *columns)
-        fits = self._module("").get(FIT_TEST)
-        if fits and not fits(selector, reading.record | record):
+        if record.keys() == reading.record.keys() and self._function(None)(selector) != record:
             for path in self._tallies:
                 self._note(path, f"On {page.name}, the code finds that the page does not fit")
 
-    def _module(self, name: str) -> dict[str, Any]:
-        """One for each field, so that a selector which Parsel refuses fails no other."""
-        if name not in self._modules:
-            namespace = self._modules[name] = {}
+    def _function(self, name: str | None) -> Callable[[Any], dict[str, Any]]:
+        """One for each field, so that a selector which Parsel refuses fails no other; for None, the whole."""
+        if name not in self._functions:
+            namespace: dict[str, Any] = {}
             exec(self._code.source(only=name), namespace)  # our own code, in which the wrapper's text is only literals
-        return self._modules[name]
+            self._functions[name] = namespace[FUNCTION]
+        return self._functions[name]
 
     def _compare(self, page: Page, path: Path, field: Field, value: Any, text: Any, got: Any) -> None:
         tally = self._tallies[path]

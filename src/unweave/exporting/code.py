@@ -26,7 +26,7 @@ from unweave.wrapper.template import Template
 from unweave.wrapper.wordless import Count, Flag
 from unweave.wrapper.wrapper import Wrapper
 
-FUNCTION, FIT_TEST = "extract_record", "fits"
+FUNCTION = "extract_record"
 Path = tuple[str, ...]
 
 _STEP_FUNCTIONS = {
@@ -86,6 +86,11 @@ class Code:
             [] if kind == "html" else [f"response = {self._call('Reply', 'response', self._name(f'{kind}_data'))}"]
         )
         self._entries = {field.name: self._entry(field, field.rules, _Scope(), ()) for field in wrapper.fields}
+        self._conversions = {
+            field.name: f"record[{literal(field.name)}] = {code}"
+            for field in wrapper.fields
+            if (code := self._converted(field, found := f"record[{literal(field.name)}]")) != found
+        }
         self._fit_test = self._fitting(wrapper) if wrapper.templates else ""
 
     def source(self, only: str | None = None, remarks: Mapping[str, str] | None = None) -> str:
@@ -96,11 +101,11 @@ class Code:
             if only in (None, name)
         ]
         docstring = '"""The record of a Scrapy response or a Parsel selector."""'
-        ending = [f"return {_block(entries)}"]
-        if self._fit_test and only is None:
-            tested = f"return record if {FIT_TEST}(response, record) else {self._call('emptied', 'record')}"
-            ending = [f"record = {_block(entries)}", tested]
-        function = _function(f"{FUNCTION}(response)", docstring, *self._start, *ending)
+        statements = [docstring, *self._start, f"record = {_block(entries)}"]
+        if self._fit_test and only is None:  # before converting, since a text that does not convert was still found
+            statements += ["if not fits(response, record):", _indented(f"return {self._call('emptied', 'record')}")]
+        statements += [line for name, line in self._conversions.items() if only in (None, name)]
+        function = _function(f"{FUNCTION}(response)", *statements, "return record")
         bundle = PastedCode(self._called)
         return "\n\n\n".join(filter(None, [bundle.imports(), function, self._fit_test, *bundle.definitions()])) + "\n"
 
@@ -111,7 +116,7 @@ class Code:
         templates = (f"{self._template(template, unread)}," for template in wrapper.templates)
         arguments = ["response,", f"{{name: record[name] for name in {literal(witnesses)}}},", *templates]
         return _function(
-            f"{FIT_TEST}(response, record)",
+            "fits(response, record)",
             '"""Whether this is a page of the kind that the wrapper was learned on."""',
             _block(arguments, f"return {self._name('is_of_template')}(", ")"),
         )
@@ -132,7 +137,7 @@ class Code:
             value = f"\n{_INDENT}or ".join(self._rule(rule, field, scope, path) for rule in rules)
         except Inexpressible as error:
             self.left_out[path], value = str(error), ""
-        return f"{literal(field.name)}: {(value if table else value and self._converted(field, value)) or empty},"
+        return f"{literal(field.name)}: {value or empty},"
 
     def _converted(self, field: Field, value: str) -> str:
         cells = {column.name: self._converted(column, "cell") for column in field.columns}
