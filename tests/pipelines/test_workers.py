@@ -6,6 +6,8 @@ import threading
 
 import pytest
 
+import unweave
+from unweave.run import engines, stream
 from unweave.run.engines import Engine
 from unweave.run.tasks import Crashed
 from unweave.sinks import places
@@ -47,3 +49,12 @@ def test_the_pools_threads_have_ended_when_the_next_workers_start():
     for _ in range(20):
         assert list(Engine("local", 2).map(pow, 2, range(9))) == [2**number for number in range(9)]
         assert threading.active_count() == before
+
+
+def test_a_short_run_starts_no_workers_unasked(monkeypatch):
+    wrapper = unweave.learn([unweave.Example("<h1>Lamp</h1>", {"title": "Lamp"})])
+    monkeypatch.setattr(stream, "_WORTH_WORKERS", 1000)
+    monkeypatch.setattr(engines, "cores", lambda: 4)
+    monkeypatch.delattr(Engine, "map")
+    records = unweave.extract(wrapper, [f"<h1>Lamp {n}</h1>" for n in range(200)], engine="local")
+    assert [record["title"] for record in records] == [f"Lamp {n}" for n in range(200)]

@@ -24,10 +24,10 @@ if TYPE_CHECKING:
     from unweave.sources.warc_slices import Slice
 
 FEW_PAGES = 32
-"""Up to so many are done before workers could start."""
+"""Up to so many are done before workers that were asked for could start."""
 LARGE_WARC = 8_000_000
 _WORTH_WORKERS = 0.1
-"""Seconds of work, after which even few pages go to workers."""
+"""Seconds of work, after which pages go to workers. A shorter run would end before they had started."""
 _MOST_PAGES = 512
 _MOST_BYTES = 2_000_000
 
@@ -50,7 +50,7 @@ def _by_pages(work: Work, refs: Iterable[PageRef], engine: Engine) -> Iterator[B
     if engine.name == "local":
         monitors: dict[str, Monitor] = {}  # shared, as summing up a monitor for each small batch would cost more
         deadline = time.process_time() + _WORTH_WORKERS
-        for batch in islice(batches, FEW_PAGES if engine.width > 1 else None):
+        for batch in islice(batches, FEW_PAGES if (engine.workers or 1) > 1 else None):
             yield extract_batch(work, batch, monitors)
             if engine.width > 1 and time.process_time() > deadline:
                 break
