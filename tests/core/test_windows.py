@@ -6,7 +6,7 @@ from shop import page
 
 import unweave
 
-STYLE = f"<style>{'p { margin: 0 } ' * 400}</style>"
+STYLE = f"<style>.off {{ display: none }} {'p { margin: 0 } ' * 400}</style>"
 PARTS = [
     '<h1 class="name">Pan</h1>',
     '<p class="facts"><b>Maker:</b> Holt<br><b>Size:</b> M</p>',
@@ -28,6 +28,11 @@ AROUND = [
     *("<!--{}-->", "<script>{}</script>", "<textarea>{}</textarea>", "<template>{}</template>", "<div hidden>{}</div>"),
     *("<table>{}</table>", "<table><tr><td>{}</td></tr></table>", "<svg>{}</svg>", "<select>{}</select>", "<b>{}</b>"),
     *("<p title='{}'>", "<noscript>{}</noscript>", "<a>{}", '<ul class="uses">{}</ul>', '<div class="offer">{}</div>'),
+    *('<div class="off"><p>Old</p>{}</div>', '<div id="Cookie-bar"><p>Hi</p>{}</div>', "<dialog><p>Hi</p>{}</dialog>"),
+    *("<del><i>Was</i>{}</del>", "<SCRIPT>{}</SCRIPT>", '<DIV STYLE="Display:None">{}</DIV>', "<xmp>{}</xmp>"),
+    *("<div hidden><!-- </div> -->{}</div>", '<div hidden><p title="</div>">x</p>{}</div>', "<title>{}</title>"),
+    *("<noscript><section></noscript>{}", "<span hidden><div></span>{}", "<div hidden><table><td></div>{}"),
+    *("<p>{}</p>", "<ul><li>{}</li></ul>", "<span\nhidden>{}</span>", '<div class="a hidden">{}</div>', "<div {}"),
 ]
 STRAYS = [
     *("</div>", "</ul>", "</b>", "</a>", "</main>", "</body>", "<table>", "</table>", "<b>", "<!--", "-->", "<script>"),
@@ -38,12 +43,20 @@ STRAYS = [
         "<b>Maker:</b> Vale",
         STYLE,
         "<frameset>",
+        "<p>",
+        "</p>",
     ),
 ]
 
 
 def build(parts):
     return page("".join(parts), STYLE + '<link rel="canonical" href="https://quay.example/pan">').markup
+
+
+def other(part):
+    for old, new in ("Pan", "Pot"), ("Holt", "Vale"), ("Fry", "Stew"), ("$4", "$9"), ("pan.", "pot."):
+        part = part.replace(old, new)
+    return part
 
 
 def disturbed(chooser):
@@ -53,11 +66,11 @@ def disturbed(chooser):
         if change == 0:
             parts.insert(to, parts.pop(at))
         elif change == 1:
-            parts.insert(to, parts[at].replace("Pan", "Pot").replace("Fry", "Stew").replace("$4", "$9"))
+            parts.insert(to, other(parts[at]))
         elif change == 2:
             parts[at] = chooser.choice(AROUND).format(parts[at])
         elif change == 3:
-            parts.insert(to, chooser.choice(AROUND).format(parts[at]))
+            parts.insert(to, chooser.choice(AROUND).format(other(parts[at])))
         elif change == 4:
             parts.insert(to, chooser.choice(STRAYS))
         else:
@@ -74,16 +87,20 @@ def test_an_ordinary_page_is_not_parsed_whole():
     assert not fresh.is_parsed
 
 
+# Each field by itself too, since one field's doubt has the page parsed whole for all.
+ALONE = [unweave.Wrapper([field], WRAPPER.templates) for field in WRAPPER.fields]
+
+
 def test_moved_repeated_and_hidden_landmarks_give_the_whole_pages_record():
     chooser, short = random.Random(0), 0
     for _ in range(3000):
         markup = disturbed(chooser)
-        skimmed = unweave.Page(markup)
-        assert WRAPPER.extract(skimmed, force=True) == WRAPPER.read(markup, force=True).record, markup.replace(
-            STYLE, ""
-        )
-        short += not skimmed.is_parsed
-    assert 600 < short < 2400  # both ways were taken often
+        whole = WRAPPER.read(markup, force=True).record
+        for wrapper in (WRAPPER, *ALONE):
+            skimmed = unweave.Page(markup)
+            assert wrapper.extract(skimmed, force=True).items() <= whole.items(), markup.replace(STYLE, "")
+            short += not skimmed.is_parsed
+    assert 6000 < short < 16000  # both ways were taken often
 
 
 def test_markup_in_an_attribute_does_not_hide_a_late_item():

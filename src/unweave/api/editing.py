@@ -67,12 +67,12 @@ def set_rule(wrapper: Wrapper, name: Name, selector: str) -> Wrapper:
         fields = with_selector(wrapper.fields, path, selector, wrapper.kind != "html")
     except ValueError as error:
         raise InputError(f"{'.'.join(path)} cannot be set to {selector!r}: {str(error).rstrip('.')}.") from None
-    # The value may lie past the place where parsing stopped, and a rule by hand may match on any page.
+    # A rule by hand was never tried on windows, and may match on any page.
     templates = (
         replace(
             template,
             telling=tuple(name for name in template.telling if (name,) != path),
-            windows={name: own for name, own in template.windows.items() if name != path[0]},
+            windows=False,
         )
         for template in wrapper.templates
     )
@@ -169,7 +169,6 @@ def _edited(wrapper: Wrapper, table: Sequence[str], renaming: Renaming) -> Wrapp
         replace(
             template,
             telling=tuple(renaming[old] for old in template.telling if old in renaming),
-            windows={renaming[old]: own for old, own in template.windows.items() if old in renaming},
         )
         for template in wrapper.templates
     )

@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 from msgspec.structs import replace
 from stringzilla import contains
 
-from unweave.learners.windowing import learn_windows
+from unweave.learners.windowing import windows_suit
 from unweave.page.dom import Element, ancestors
 from unweave.page.embedded import GENERAL_THINGS
 from unweave.page.kinds import Kind
@@ -77,7 +77,7 @@ def learn_templates(fields: Sequence[Field], trusted: Sequence[Page], others: Se
         site = next((mark for mark in frame if mark.startswith("//") and mark.count("/") == 2), "")
         pages = [*group.pages, *(page for page in others if page.utf8 in sources)]
         template = Template(site, frame if len(frame) > 2 else (), content, tuple(group.telling))
-        templates.append(replace(template, heading=tuple(group.heading), windows=learn_windows(fields, pages)))
+        templates.append(replace(template, heading=tuple(group.heading), windows=windows_suit(fields, pages)))
     return templates
 
 

@@ -3,7 +3,8 @@
 from unweave.page.dom import Document, Element, parent_of
 from unweave.values.text import unmasked_email
 
-MARKS = (b"shadowrootmode", b"email-protection")
+MASKED = b"email-protection"
+MARKS = (b"shadowrootmode", MASKED)
 """A page with none of these has nothing to reveal."""
 _MASKED_LINK = "/cdn-cgi/l/email-protection#"
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 
 from stringzilla import find
 
-from unweave.page.dom import Element, Scope, first_node, parent_of
+from unweave.page.dom import Element, Node, Scope, ancestors, common_ancestor, element_of
 from unweave.page.page import Page
 from unweave.page.scanning import is_inert
 
@@ -14,6 +14,18 @@ STRUCK_OUT = 'del,s,strike,[style*="line-through"]'
 _BANNERS = (
     'dialog,[role$="dialog"],[aria-modal="true"],[id^="cookie" i],[class^="cookie" i],'
     '[class*=" cookie" i],[id*="consent" i],[class*="consent" i],[id*="gdpr" i],[class*="gdpr" i]'
+)
+_WORDS = (
+    b"<del",
+    b"<s>",
+    b"<s ",
+    b"<strike",
+    b"line-through",
+    b"dialog",
+    b"aria-modal",
+    b"cookie",
+    b"consent",
+    b"gdpr",
 )
 _COMMENT = re.compile(r"/\*.*?(?:\*/|$)", re.DOTALL)
 _OTHER_MEDIA = re.compile(rb"""media=(?!["']?(?:all|screen)(?:["']|$))""")
@@ -24,30 +36,46 @@ _CLASS = re.compile(r"\.-?[A-Za-z_][\w-]*", re.ASCII)
 
 
 def is_set_aside(page: Page, place: Scope) -> bool:
-    element = place if isinstance(place, Element) else parent_of(first_node(place))
-    box = element.closest(page.view(_selector)) if element else None
-    return box is not None and box.tag not in ("body", "html")
+    return _box_of(page, place) is not None
 
 
 def shown_first(page: Page, places: Sequence[Scope]) -> Sequence[Scope]:
-    """Of several places for one value, those that are set aside come last."""
-    if len(places) < 2 or _stand_alike(places[0], places[-1]) or not is_set_aside(page, places[0]):
+    """Of several places for one value, those that are set aside come last. A box that holds them all does not count."""
+    if len(places) < 2 or all(_stand_alike(places[0], other) for other in places) or not is_set_aside(page, places[0]):
         return places
-    return sorted(places, key=lambda place: is_set_aside(page, place))
+    top = common_ancestor(list(places))
+    shared = {None, top, *(ancestors(top) if top else ())}
+    return sorted(places, key=lambda place: _box_of(page, place) not in shared)
 
 
-def _stand_alike(one: Scope | None, other: Scope | None) -> bool:
+def set_aside_words(page: Page) -> list[bytes]:
+    """In lower case. The start tag of whatever sets its content aside has one of them."""
+    return [*_WORDS, *(name[1:].lower().encode() for name in page.view(_hidden_by_style))]
+
+
+def _box_of(page: Page, place: Scope) -> Element | None:
+    element = element_of(place)
+    box = element.closest(page.view(_selector)) if element else None
+    return None if box is None or box.tag in ("body", "html") else box
+
+
+def _stand_alike(one: Scope | Node | None, other: Scope | Node | None) -> bool:
     """Whether nothing could set one aside and not the other. That spares most pages the reading of their styles."""
     while one != other:
         if type(one) is not Element or type(other) is not Element or one.tag != other.tag:
             return False
-        if any(one.attr(name) != other.attr(name) for name in ("class", "id", "role")):
-            return False
-        one, other = parent_of(one), parent_of(other)
+        for name in ("class", "id", "role"):
+            if one.attr(name) != other.attr(name):
+                return False
+        one, other = one.parent, other.parent
     return True
 
 
 def _selector(page: Page) -> str:
+    return ",".join([STRUCK_OUT, _BANNERS, *page.view(_hidden_by_style)])
+
+
+def _hidden_by_style(page: Page) -> list[str]:
     """The sheets are taken from the source, since a window's tree lacks them."""
     source, sheets, end = page.utf8, [], 0
     while (start := find(source, b"<style", end)) >= 0 and (end := find(source, b"</style", start)) >= 0:
@@ -55,7 +83,7 @@ def _selector(page: Page) -> str:
         is_for_no_scripts = source[max(0, start - _NOSCRIPT_REACH) : start].rstrip().endswith(b"<noscript>")
         if not (is_for_no_scripts or _OTHER_MEDIA.search(tag) or is_inert(source, start)):
             sheets.append(sheet)
-    return ",".join([STRUCK_OUT, _BANNERS, *_hiding_classes(b"".join(sheets))])
+    return _hiding_classes(b"".join(sheets))
 
 
 @lru_cache(maxsize=16)

@@ -20,7 +20,8 @@ HIDDEN = (
     '[style*="display:none" i],[style*="display: none" i],'
     '[style*="visibility:hidden" i],[style*="visibility: hidden" i]'
 )
-_NOT_PLAIN = ",".join([HIDDEN, *sorted(BLOCKS)])
+# Each tree compiles its selectors anew, so this one is kept short.
+_NOT_PLAIN = ':not(a,span,b,strong,i,em,u,small,sup,font,img),[hidden],[style*="none" i],[style*="hidden" i]'
 _BREAK = "\0"  # the parser lets no NUL through, so it can mark line ends
 
 

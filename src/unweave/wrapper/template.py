@@ -29,8 +29,8 @@ class Template(Stored, frozen=True):
     heading: tuple[str, ...] = ()
     """Landmarks of the first `h1` and the boxes around it, which a page has however few of its optional parts."""
     kind: Kind = "html"
-    windows: dict[str, tuple[int, ...]] = {}
-    """The fields that windows gave as the whole tree did, each with the settings of its first anchor."""
+    windows: bool = False
+    """Learning saw windows give what the whole tree does."""
 
     def frames(self, page: Page) -> bool:
         if page.kind != self.kind:

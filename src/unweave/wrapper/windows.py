@@ -1,86 +1,21 @@
 """Running a rule on windows: the few elements that its first step can match, cut from the source and parsed alone."""
 
-import re
-from collections.abc import Container, Iterator, Mapping, Sequence
-from itertools import chain, islice, takewhile
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from itertools import islice
 from typing import NamedTuple
 
-from stringzilla import contains
+from stringzilla import find
 
-from unweave.page.dom import parse
-from unweave.page.embedded import MICRODATA
-from unweave.page.page import Page, base_url_of
-from unweave.page.source import Anchor, Source, Unsure, check_balance
+from unweave.page.page import Page
+from unweave.page.source import Prelude, Unsure, check_spelling, end_of, parent_of, siblings_end, starts_of
+from unweave.page.window import Window
 from unweave.values.text import Span
 from unweave.wrapper.field import Field, Match, Rule, first_matches
-from unweave.wrapper.jsonpath import Json
-from unweave.wrapper.places import is_struck
-from unweave.wrapper.rows import Rows
-from unweave.wrapper.select import Select, Union
-from unweave.wrapper.steps import Child, Find, Following, Next, Only, Parent, Runs, Step, Steps, caption_parts
+from unweave.wrapper.reach import Reach, formatting_that_matters, reaches_of
+from unweave.wrapper.select import Select
 
-_TEST = r'[.#][\w-]+|\[[\w-]+(?:[~^*]?="[^"\\]*")?\]'
-_OUTERMOST = re.compile(
-    rf"(?!html|body|head\b)([a-z][\w-]*)((?:{_TEST})*)(?::not\((?:{_TEST})\)|:has\((?:> )?[\w.-]+\))*(?= |$)", re.ASCII
-)
-_COMBINATOR = re.compile(r" (?:([>+]) )?")
-_NAMES = re.compile(r'[.#]([\w-]+)|\[([\w-]+)(?:([~^*]?)="([^"]*)")?\]', re.ASCII)
-_PLAIN_WORD = re.compile(r"[\w:/.-]{3,}", re.ASCII)
-_NOT_LOCAL = re.compile(r"[,~]|:(?:is|where)\(|:has\([+~]")
-_TABLE_PART = re.compile(rb"<t(?:r|body|([dh]))[\s>]")
-_INLINE = re.compile(rb"<(?:span|a|b|strong|i|em|label)[\s>]")
-_BLOCK = re.compile(rb"<(?:div|p|ul|table|h\d)[\s>]")
-_FORMATTING = ("a", "b", "i", "em", "strong", "font")
-_ALL = 1 << 30
-_MOST_WINDOWS = 150  # more are as slow as the whole page
-_ADDRESS_TAGS = (
-    Anchor(b"base", b"<base", "tag"),
-    Anchor(b"link", b"canonical", "name"),
-    Anchor(b"meta", b"og:url", "name"),
-)
-
-
-class Reach(NamedTuple):
-    """All that a rule can read lies in the anchor's element, so many `levels` up, and so many siblings after that."""
-
-    anchor: Anchor
-    levels: int = 0
-    siblings: int = 0
-    until: tuple[bytes, ...] = ()
-
-
-class Window(Page):
-    """A page whose tree has only some of its elements."""
-
-    __slots__ = ("_source", "may_strike")
-
-    def __init__(self, page: Page, source: Source, spans: Sequence[Span]) -> None:
-        self.markup, self.url, self.charset, self.name = page.markup, page.url, page.charset, page.name
-        self._utf8, self._encoding, self._kind, self.deadline = source.source, page.encoding, "html", page.deadline
-        self._views, self._source = {}, source
-        markup = b"".join([_wrapped(source.source[start:end]) for start, end in spans])
-        check_balance(markup)
-        self.may_strike = any(contains(markup, mark) for mark in (b"<del", b"<s>", b"<s ", b"<strike", b"line-through"))
-        if contains(markup, b"<template") or contains(markup, b"email-protection"):  # the page's own tree reveals more
-            raise Unsure
-        self._tree = parse(b"<!doctype html><body>" + markup, encoding="utf-8", positions=False)
-        self._root = root = self._tree.root
-        assert root is not None
-        if len(root.select("body>x-in>x-end")) != len(spans):  # some element was still open at a window's end
-            raise Unsure
-
-    @property
-    def base_url(self) -> str:
-        starts = sorted(start for anchor in _ADDRESS_TAGS for start in islice(self._source.starts(anchor), 3))
-        return base_url_of(Window(self, self._source, [(start, self._source.end_of(start)) for start in starts]))
-
-
-def _wrapped(markup: bytes) -> bytes:
-    if part := _TABLE_PART.match(markup):
-        markup = b"<table>" + b"<tr>" * bool(part[1]) + markup + b"</table>"
-    elif _INLINE.match(markup) and _BLOCK.search(markup):  # it could end a paragraph further out
-        raise Unsure
-    return b"<x-in>" + markup + b"<x-end></x-end></x-in>"
+_MOST_WINDOWS = 300  # more are as slow as the whole page
 
 
 class _Attempt(NamedTuple):
@@ -89,17 +24,52 @@ class _Attempt(NamedTuple):
     rule: Rule
     reaches: list[Reach] | None
     first_only: bool
-    settings: Container[int]
+    has_rivals: bool
+    """It wants one value, and of several places those that the page sets aside come last."""
     formatting: list[bytes]
-    """The formatting tags that would change what it finds, if one were left open further up."""
+
+
+class _Run:
+    """An attempt on one page."""
+
+    __slots__ = ("attempt", "field", "has_more", "later", "spans", "starts")
+
+    def __init__(self, field: Field, attempt: _Attempt, later: Iterator[_Attempt], source: bytes) -> None:
+        self.field, self.attempt, self.later = field, attempt, later
+        self.spans: list[Span] = []
+        reaches = attempt.reaches or []
+        if attempt.first_only:
+            found = starts_of(source, reaches[0].anchor)
+            self.starts = [(start, reaches[0]) for start in islice(found, 1)]
+            self.has_more = (
+                bool(self.starts) and not _is_in_head(source, self.starts[0][0]) and next(found, None) is not None
+            )
+        else:
+            check_spelling(source, len(source))
+            every = ((start, reach) for reach in reaches for start in starts_of(source, reach.anchor))
+            self.starts = list(islice(every, _MOST_WINDOWS + 1))
+            self.has_more = len(self.starts) > 1
+            if len(self.starts) > _MOST_WINDOWS:
+                raise Unsure
+
+    def matches(self, window: Window) -> list[Match]:
+        attempt = self.attempt
+        box = window.boxes[bisect_right(window.starts, self.spans[0][0]) - 1] if attempt.first_only else None
+        found = first_matches((attempt.rule,), window, box, self.field)
+        if not found:
+            if not attempt.first_only and self.starts[0][1].anchor.where == "text":  # a larger element may read so
+                raise Unsure
+        elif self.has_more and attempt.has_rivals and (place := found[0].mention.node) is not None:
+            window.check_shown(place)
+        return found
 
 
 class Windows:
-    """Made once for a wrapper. A field's `settings` are those in which learning saw its first anchor give the value."""
+    """Made once for a wrapper."""
 
-    def __init__(self, fields: Sequence[Field], settings: Mapping[str, Container[int]]) -> None:
+    def __init__(self, fields: Sequence[Field]) -> None:
         """Raises Unsure if some field's first rule could read anywhere."""
-        self._plan = [(field, list(_attempts(field, settings[field.name]))) for field in fields]
+        self._plan = [(field, list(_attempts(field))) for field in fields]
         if any(attempts and attempts[0].reaches is None for _, attempts in self._plan):
             raise Unsure
 
@@ -108,88 +78,65 @@ class Windows:
 
         The fields share one parse. Those that find nothing there go on to their next attempts, and share another.
         """
-        source, matches = Source(page.utf8), dict[str, list[Match]]()
+        source, matches = page.utf8, {}
         waiting = [(field, iter(attempts)) for field, attempts in self._plan]
         while waiting:
-            page.check_time()
-            running, spans, may_be_hidden = [], list[Span](), set[int]()
+            runs = []
             for field, attempts in waiting:
-                matches[field.name] = []
+                found: list[Match] = []
                 for attempt in attempts:
-                    rule, reaches = attempt[:2]
-                    if reaches is None:
+                    if attempt.reaches is None:
                         raise Unsure
-                    if not reaches:
-                        if found := first_matches((rule,), page, None, field):
-                            matches[field.name] = found
+                    if not attempt.reaches:
+                        if found := first_matches((attempt.rule,), page, None, field):
                             break
-                    elif own := _spans_for(attempt, reaches, source):
-                        running.append((field, attempts, attempt, len(own)))
-                        spans += own
-                        source.check_closed(attempt.formatting, own[-1][0])
-                        may_be_hidden.update([start for start, _ in own] if getattr(rule, "hidden", False) else ())
+                    elif (run := _Run(field, attempt, attempts, source)).starts:
+                        runs.append(run)
                         break
-            waiting = []
-            if running:
-                source.check_windows(spans := _apart(spans), may_be_hidden)
-                window = Window(page, source, spans)
-                for field, attempts, attempt, anchors in running:
-                    matches[field.name] = found = _sure_matches(attempt, field, window, anchors)
-                    waiting += [] if found else [(field, attempts)]
+                matches[field.name] = found
+            if runs and (window := _window(page, runs)):
+                matches.update([(run.field.name, run.matches(window)) for run in runs if run.spans])
+            waiting = [(run.field, run.later) for run in runs if not matches[run.field.name]]
         return matches
 
-    def settings_on(self, page: Page) -> dict[str, set[int]]:
-        source, found = Source(page.utf8), {}
-        for field, attempts in self._plan:
-            anchors = (one.reaches[0].anchor for one in attempts if one.first_only and one.reaches)
-            found[field.name] = {source.setting(start) for one in anchors for start in islice(source.starts(one), 1)}
-        return found
 
-
-def _attempts(field: Field, settings: Container[int]) -> Iterator[_Attempt]:
+def _attempts(field: Field) -> Iterator[_Attempt]:
     for rule in field.rules:
-        reaches, steps = _reaches(rule), list(_steps_of(rule))
-        selectors = " ".join(getattr(step, "css", "") for step in steps)
-        counts_levels = ">" in selectors or any(isinstance(step, Child) for step in steps)
-        named = re.findall(r"(?<![\w.#-])[a-z]+(?![\w.#[-])", selectors)
-        formatting = [tag.encode() for tag in _FORMATTING if counts_levels or tag in named]
-        if reaches and type(rule) is Select and not field.many and not getattr(rule.find[0], "index", 0):
-            yield _Attempt(rule, reaches, True, settings, formatting)
-        yield _Attempt(rule, reaches, False, settings, formatting)
+        reaches, formatting = reaches_of(rule), formatting_that_matters(rule)
+        is_single = type(rule) is Select and not field.many
+        has_rivals = is_single and not rule.hidden  # type: ignore[attr-defined]
+        if reaches and is_single and not getattr(rule.find[0], "index", 0):  # type: ignore[attr-defined]
+            yield _Attempt(rule, reaches, True, has_rivals, formatting)
+        yield _Attempt(rule, reaches, False, has_rivals, formatting)
 
 
-def _spans_for(attempt: _Attempt, reaches: list[Reach], source: Source) -> list[Span]:
-    if attempt.first_only:
-        for start in source.starts(reaches[0].anchor):
-            is_sure = source.is_last(reaches[0].anchor, start) or source.setting(start) in attempt.settings
-            return [_span(reaches[0], start, source)] if is_sure else []
-        return []
-    starts = ((reach, start) for reach in reaches for start in source.starts(reach.anchor))
-    spans = [_span(reach, start, source) for reach, start in islice(starts, _MOST_WINDOWS + 1)]
-    if len(spans) > _MOST_WINDOWS:
-        raise Unsure
-    return spans
+def _is_in_head(source: bytes, start: int) -> bool:
+    return source.startswith(b"<meta", start) and find(source, b"<body", 0, start) < 0 > find(source, b"<div", 0, start)
 
 
-def _sure_matches(attempt: _Attempt, field: Field, window: Window, anchors: int) -> list[Match]:
-    rule, found = attempt.rule, first_matches((attempt.rule,), window, None, field)
-    if attempt.first_only:
-        return [] if found and window.may_strike and is_struck(found[0].mention) else found
-    if found and anchors > 1 and type(rule) is Select and not field.many:
-        # Which of several values the page sets aside shows only in its whole tree.
-        values = (rule.read(window, (place,), False) for place in rule.places(window, None))
-        if len({matches[0].mention.text for matches in values if matches}) > 1:
-            raise Unsure
-    if not found and attempt.reaches and attempt.reaches[0].anchor.where == "text":  # a larger element may read so
-        raise Unsure
-    return found
+def _window(page: Page, runs: list[_Run]) -> Window | None:
+    """Of all that the runs can read. It gives each run its spans: none for anchors in comments and scripts."""
+    source, last = page.utf8, max([start for run in runs for start, _ in run.starts])
+    prelude = Prelude(source, last)
+    check_spelling(source, last)
+    for run in runs:
+        run.spans = [_span(source, reach, start, prelude) for start, reach in run.starts if prelude.is_live(start)]
+    if not (spans := _apart([span for run in runs for span in run.spans])):
+        return None
+    prelude.check_closed({tag for run in runs for tag in run.attempt.formatting})
+    window = Window(page, spans, prelude)
+    shown = (start for run in runs if not getattr(run.attempt.rule, "hidden", False) for start, _ in run.spans)
+    window.check_covers({bisect_right(window.starts, start) - 1 for start in shown})
+    return window
 
 
-def _span(reach: Reach, start: int, source: Source) -> Span:
+def _span(source: bytes, reach: Reach, start: int, prelude: Prelude) -> Span:
     for _ in range(reach.levels):
-        start = source.parent_of(start)
-    end = source.end_of(start)
-    return start, source.siblings_end(end, reach.until, reach.siblings) if reach.siblings else end
+        start = parent_of(source, start)
+    end = siblings_end(source, start, reach.until, reach.siblings) if reach.siblings else end_of(source, start)
+    if end < 0 or (reach.levels and not prelude.is_live(start)):
+        raise Unsure
+    return start, end
 
 
 def _apart(spans: list[Span]) -> list[Span]:
@@ -200,81 +147,3 @@ def _apart(spans: list[Span]) -> list[Span]:
             start, end = merged[-1][0], max(end, merged.pop()[1])
         merged.append((start, end))
     return merged
-
-
-def _reaches(rule: Rule) -> list[Reach] | None:
-    """Empty for a rule that needs no tree, and None for one that needs all of it."""
-    if isinstance(rule, Union):
-        parts = [_reaches(part) for part in rule.rules]
-        return [reach for part in parts for reach in part or ()] if all(parts) else None
-    source = rule.each if isinstance(rule, Rows) else rule
-    if isinstance(source, Json) and source.document:
-        return None if source.document.startswith(MICRODATA) else []
-    if not isinstance(source, Select | Json):
-        return None if getattr(rule, "needs_tree", True) else []
-    if isinstance(rule, Rows) and isinstance(source, Select) and not _cells_stay_inside(rule):
-        return None
-    reach = _reach_of(source.find)
-    return [reach] if reach else None
-
-
-def _reach_of(steps: Steps) -> Reach | None:
-    first = steps[0] if steps else None
-    if not isinstance(first, Find | Runs) or getattr(first, "ends", False) or _NOT_LOCAL.search(_unquoted(first.css)):
-        return None
-    if (outermost := _OUTERMOST.match(first.css)) is None:
-        return None
-    combinators = _COMBINATOR.findall(_unquoted(first.css[outermost.end() :]))
-    level, top = len(combinators) - combinators.count("+"), 0
-    siblings, until = len(list(takewhile("+".__eq__, combinators))), ""
-    for step in steps if isinstance(first, Runs) else steps[1:]:
-        if isinstance(step, Parent):
-            level -= step.levels
-            top, siblings = (level, 0) if level < top else (top, siblings)
-        elif isinstance(step, Next | Following | Runs) and level == top:
-            until = step.until if isinstance(step, Following) and not siblings else ""
-            siblings = siblings + 1 if isinstance(step, Next) else _ALL
-        elif isinstance(step, Find | Child):
-            level += 1
-        elif not isinstance(step, Next | Following | Runs):
-            return None
-    caption = getattr(first, "caption", "") if not combinators else ""
-    return Reach(_anchor(outermost[1], outermost[2], caption), -top, siblings, tuple(until.encode().split(b",")))
-
-
-def _anchor(tag: str, tests: str, caption: str) -> Anchor:
-    words = []
-    for name, attribute, test, value in _NAMES.findall(tests):
-        word = max(_PLAIN_WORD.findall(name or value or attribute), key=len, default="")
-        is_whole = word == (name or value or attribute) and test in ("", "~")
-        words += [Anchor(tag.encode(), word.encode(), "name" if is_whole else "part")] * bool(word)
-    word = max(re.findall(r"[A-Za-z]{3,}", caption_parts(caption)[0]), key=len, default="")
-    unnamed = Anchor(tag.encode(), *((word.encode(), "text") if word else (b"<" + tag.encode(), "tag")))
-    return max(words, key=lambda anchor: len(anchor.word), default=unnamed)
-
-
-def _cells_stay_inside(rows: Rows) -> bool:
-    for rule in (part for rules in rows.cells.values() for one in rules for part in getattr(one, "rules", [one])):
-        source = rule.each if isinstance(rule, Rows) else rule
-        if not isinstance(source, Select | Json) or (isinstance(rule, Rows) and not _cells_stay_inside(rule)):
-            return False
-        level = 0
-        for step in source.find:
-            level += -step.levels if isinstance(step, Parent) else isinstance(step, Find | Child)
-            is_sideways = isinstance(step, Next | Following)
-            if not isinstance(step, Find | Child | Only | Parent | Next | Following | Runs) or level < is_sideways:
-                return False
-    return True
-
-
-def _steps_of(rule: Rule) -> Iterator[Step]:
-    yield from getattr(rule, "find", ())
-    inner = (rule.each, *chain(*rule.cells.values())) if isinstance(rule, Rows) else getattr(rule, "rules", ())
-    for part in inner:
-        yield from _steps_of(part)
-
-
-def _unquoted(css: str) -> str:
-    return re.sub(
-        r'"[^"]*"|\([^()]*\)', lambda found: "" if found[0][0] == '"' else "(" + found[0][1:2] + ")", css
-    ).replace("~=", "=")

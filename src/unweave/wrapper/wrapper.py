@@ -110,11 +110,8 @@ class Wrapper:
     @cached_property
     def _windows(self) -> Windows | None:
         """None if any field needs the whole tree."""
-        settings: dict[str, set[int]] = {}
-        for name, seen in (item for template in self.templates for item in template.windows.items()):
-            settings.setdefault(name, set()).update(seen)
         with suppress(Unsure):
-            return Windows(self.fields, settings) if all(field.name in settings for field in self.fields) else None
+            return Windows(self.fields) if any(template.windows for template in self.templates) else None
         return None
 
     def _read(self, page: Page, force: bool, windows: Windows | None) -> Reading:
