@@ -47,7 +47,7 @@ def race(corpus, suite, rival):
             rival: rows_with_parsel(wrapper) if suite == "lists" else with_frostwork(*translated(wrapper, pages[0])),
         }
         if scrapers[rival]:
-            times = seconds_a_page(scrapers, pages * 3, rounds=5)
+            times = seconds_a_page(scrapers, (pages * 20)[:20], rounds=5)
             rows.append((times[rival] / times["unweave"], times["unweave"], times[rival]))
     mean = geometric_mean(ratio for ratio, _, _ in rows)
     ours, theirs = (median(row[column] for row in rows) * 1e6 for column in (1, 2))

@@ -1,6 +1,7 @@
 """Hand-written scrapers to race against, each for the same fields as the learned wrapper."""
 
 import json
+from contextlib import suppress
 from itertools import pairwise
 
 import frostwork
@@ -8,7 +9,7 @@ import parsel
 from cssselect import SelectorError
 
 from unweave.wrapper.rows import Rows
-from unweave.wrapper.select import Select
+from unweave.wrapper.select import quoted_texts
 from unweave.wrapper.steps import Find
 
 LINKED_DATA = 'script[type="application/ld+json"]::text'
@@ -85,45 +86,69 @@ def with_frostwork(build, queries):
 
 
 def translated(wrapper, source):
-    """The scraper that a person would write to read the same places as a wrapper, leaving out what costs extra.
+    """The scraper that a person would write to fill the same fields from the same places as a wrapper.
 
-    It takes text nodes as they come, and does without the wrapper's labels, cuts and fit test.
+    It takes text nodes as they come, and does without the wrapper's fallbacks, cuts, types and fit test. CSS cannot
+    name a caption, so for one it takes all the elements of the value's kind and leaves the choice among them undone.
     """
-    queries, picks = [], []
-    linked = [field for field in wrapper.fields if getattr(field.rules[0], "document", "").startswith("ld:")]
+    queries, picks, scripted = [], [], []
     for field in wrapper.fields:
         rule = getattr(field.rules[0], "rules", field.rules)[0]
-        if isinstance(rule, Select):
-            css = next((step.css for step in reversed(rule.find) if isinstance(step, Find)), "p")
-            query = f"{css}::attr({rule.attribute})" if rule.attribute else f"{css} ::text"
-            if frostwork.check([query]).ok:
-                queries.append((query, field.many))
-                picks.append(field.name)
-    blocks = frostwork.extract(source, [LINKED_DATA])[0]
-    kinds = {field.rules[0].document.partition(":")[2] for field in linked}
-    needed = [number for number, block in enumerate(blocks) if any(f'"{kind}"' in block for kind in kinds)][:1]
-    if needed:
-        queries.append((LINKED_DATA, needed != [0]))
+        if getattr(rule, "document", "") and not rule.document.startswith("item:"):
+            scripted.append((field.name, rule))
+        elif query := _query(rule):
+            has_caption = bool(quoted_texts(rule))
+            queries.append((query, field.many or has_caption))
+            picks.append(field.name)
+    documents = {rule.document for _, rule in scripted}
+    kinds = {name[3:] for name in documents if name.startswith("ld:")}
+    if kinds:
+        first = frostwork.extract(source, [LINKED_DATA])[0][:1]
+        queries.append((LINKED_DATA, not kinds <= set(_things(first, kinds))))
+    others = sorted(name for name in documents if not name.startswith("ld:"))
+    queries += [
+        (f"script[id={name[1:]!r}]::text", False) if name[0] == "#" else ("script::text", True) for name in others
+    ]
 
     def build(*values):
         record = {
             name: [text for text in map(tidy, value) if text] if isinstance(value, list) else tidy(value)
             for name, value in zip(picks, values)
         }
-        if needed:
-            things = _things(values[-1] if isinstance(values[-1], list) else [values[-1]], kinds)
-            for field in linked:
-                rule = field.rules[0]
-                record[field.name] = _at(things.get(rule.document[3:]), rule.path)
-        return record
+        scripts = [value if isinstance(value, list) else [value] for value in values[len(picks) :]]
+        found = {f"ld:{kind}": thing for kind, thing in _things(scripts.pop(0), kinds).items()} if kinds else {}
+        found |= {name: _assigned(name, texts) for name, texts in zip(others, scripts)}
+        return record | {name: _at(found.get(rule.document), rule.path) for name, rule in scripted}
 
     return build, queries
+
+
+def _query(rule):
+    """The rule's last selector, or the end of it that frostwork can run."""
+    css = next((step.css for step in reversed(getattr(rule, "find", ())) if isinstance(step, Find)), "")
+    if getattr(rule, "document", ""):
+        css = f"[itemprop={rule.path[-1]!r}]"
+    attribute = getattr(rule, "attribute", "").partition(":")[0]
+    queries = (
+        f"{one}::attr({attribute})" if attribute else f"{one} ::text" for one in (css, css.split(" ")[-1]) if one
+    )
+    return next((query for query in queries if frostwork.check([query]).ok), None)
+
+
+def _assigned(name, scripts):
+    """The JSON that the first script with this name gives it."""
+    word = "" if name[0] == "#" else name.rpartition(".")[2].rstrip(":")
+    for script in filter(None, scripts):
+        if (at := script.find(word)) >= 0 and (start := script.find("{", at)) >= 0:
+            with suppress(ValueError):
+                return json.JSONDecoder(strict=False).raw_decode(script, start)[0]
+    return None
 
 
 def _things(blocks, kinds):
     things = {}
     for block in blocks:
-        if block and any(kind in block for kind in kinds):
+        if block and any(kind in block or kind == "Thing" for kind in kinds):
             try:
                 data = json.loads(block, strict=False)
             except ValueError:

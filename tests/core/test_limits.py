@@ -78,8 +78,9 @@ def test_rows_that_nest_past_the_limit_are_not_lost_in_silence():
 
 def test_deep_nesting_refuses_a_page_only_if_a_value_may_be_in_it():
     item = '<div class="item"><h1 class="name">Pan</h1><p class="cost">$4</p></div>'
-    wrapper = learn((item, {"name": "Pan", "cost": "$4"}))
+    filler = "<p>Care and use</p>" * 1000
+    wrapper = learn((item + filler, {"name": "Pan", "cost": "$4"}))
     assert wrapper.extract(page(item + "<div>" * 520)) == {"name": "Pan", "cost": "$4"}
     with pytest.raises(unweave.InputError, match="deeper than the limit"):
         wrapper.extract(page("<div>" * 520 + item.replace("</h1>", "")))
-    assert wrapper.extract(page("<div>" * 520 + item)) == {"name": "Pan", "cost": "$4"}  # windows are not that deep
+    assert wrapper.extract(page("<div>" * 520 + item + filler)) == {"name": "Pan", "cost": "$4"}  # read from windows

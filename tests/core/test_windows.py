@@ -6,7 +6,7 @@ from shop import page
 
 import unweave
 
-STYLE = f"<style>.off {{ display: none }} {'p { margin: 0 } ' * 400}</style>"
+STYLE = f"<style>.off {{ display: none }} {'p { margin: 0 } ' * 2000}</style>"
 PARTS = [
     '<h1 class="name">Pan</h1>',
     '<p class="facts"><b>Maker:</b> Holt<br><b>Size:</b> M</p>',
@@ -109,7 +109,7 @@ def test_markup_in_an_attribute_does_not_hide_a_late_item():
         rest = (
             f'<div class="related">{"<p>Filler</p>" * 30}{late}</div><footer class="end">{"<p>More</p>" * 60}</footer>'
         )
-        return f'<title>Shop</title><main><div class="tags">{spans}</div></main>{rest}'
+        return f'<title>Shop</title>{STYLE}<main><div class="tags">{spans}</div></main>{rest}'
 
     wrapper = unweave.learn(
         [unweave.Example(tagged(tags), {"tags": tags}) for tags in (["red", "big"], ["old", "tall"])]

@@ -119,29 +119,39 @@ def siblings_end(source: bytes, start: int, until: tuple[bytes, ...], most: int)
 class Prelude:
     """The source up to some place, in lower case and with plain spaces. It tells what the parser is inside there."""
 
-    __slots__ = ("_live", "_source", "text")
+    __slots__ = ("_live", "_outside_raw", "_source", "text")
 
     def __init__(self, source: bytes, end: int) -> None:
         self.text: bytes = translate(source, _FOLDING, start=0, end=end)
         self._source, self._live = source, [0]
+        self._outside_raw = 0
 
     def is_live(self, at: int) -> bool:
         """Whether the tag that starts here counts: False in a comment, a script or a style."""
         text, place = self.text, bisect_right(self._live, at)
-        known = self._live[place - 1]
+        if (known := self._live[place - 1]) == at:
+            return True
         for opener, closer in _AS_TEXT:
             start = at
             while (start := rfind(text, opener, known, start)) >= 0 and find(text, closer, start + 2, at) < 0:
-                if (opener == b"<!--" or text[start + len(opener)] in _NAME_EDGES) and self.is_live(start):
-                    if any(rfind(text, b"<" + name, 0, start) > rfind(text, b"</" + name, 0, start) for name in RAW):
-                        raise Unsure
+                if (opener == b"<!--" or text[start + len(opener)] in _NAME_EDGES) and self._opens_text(start):
                     return False
-        before = TAG.match(self._source, rfind(text, b"<", 0, at)) if at else None
+        before = TAG.match(self._source, rfind(text, b"<", 0, at))
         if before and before.end() > at:
             raise Unsure
         _check_quotes(self._source, at, known)
         self._live.insert(place, at)
         return True
+
+    def _opens_text(self, start: int) -> bool:
+        text, checked = self.text, self._outside_raw
+        if start > checked:
+            if any(
+                rfind(text, b"<" + name, checked, start) > rfind(text, b"</" + name, checked, start) for name in RAW
+            ):
+                raise Unsure
+            self._outside_raw = start
+        return self.is_live(start)
 
     def may_be_in_paragraph(self, at: int) -> bool:
         opened = max(rfind(self.text, b"<p>", 0, at), rfind(self.text, b"<p ", 0, at))

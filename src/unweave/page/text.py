@@ -60,9 +60,7 @@ def compose(scope: Scope, skipped: set[Element], before: dict[Element, str], pre
     text = "".join(pieces)
     if preformatted:
         text = text.replace("\n", _BREAK)
-    if _BREAK not in text:
-        return tidy(text)
-    return "\n".join(filter(None, [tidy(line) for line in text.split(_BREAK) if line and not line.isspace()]))
+    return "\n".join(filter(None, map(str.strip, tidy(text).split(_BREAK))))
 
 
 def _collect(scope: Scope, left_out: set[Element], before: dict[Element, str], pieces: list[str]) -> None:

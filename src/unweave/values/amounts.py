@@ -38,6 +38,7 @@ _CENTS_APART = re.compile(
     rf"(?<=\d)[.,]?(?P<mark>(?: ?\^?{_SIGN})?)(?: ?\^ ?[.,]?|(?<=[\d^][€$])|(?=[⁰¹²³⁴-⁹]))"
     r"(?P<cents>[\d⁰¹²³⁴-⁹]{2})(?![.,]?\d)"
 )
+_BARE = re.compile(r"[0-9]{1,15}(?:\.[0-9]{1,2})?")  # as data has it, which spares the search for signs and scales
 _FOOTNOTE = re.compile(r"(?<=[.,]\d\d) ?\^\d\d?(?!\d)")
 
 
@@ -171,6 +172,8 @@ def with_cents(text: str, decimal: str = "") -> str:
 
 def number_readings(text: str, decimal: str = "", scales: Mapping[str, int] | None = None) -> list[Decimal]:
     """What the text's only number can mean: two things for "1.299", unless the decimal mark is given."""
+    if decimal != "," and _BARE.fullmatch(text):
+        return [Decimal(text)]
     text = with_cents(text, decimal)
     amount = only_amount(text, scales)
     return amount.readings("." if _COMMA_GROUPS.search(text) else decimal) if amount else []

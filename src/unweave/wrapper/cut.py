@@ -1,5 +1,6 @@
 """Cutting a value out of a longer text."""
 
+import re
 from collections.abc import Iterator
 from typing import Literal
 
@@ -52,6 +53,8 @@ class Cut(Stored, frozen=True):
                     yield first, last
 
     def _search(self, text: str, span: Span) -> Span:
+        if self.pattern == NOT_ZERO.pattern:  # most prices have it, and RE2 is slow to call
+            return span if _NOT_ZERO.search(text, *span) else (0, 0)
         pattern = compile_pattern(self.pattern)
         found = pattern.search(text[span[0] : span[1]])
         start, end = found.span(min(pattern.groups, 1)) if found else (0, 0)
@@ -80,6 +83,7 @@ class Cut(Stored, frozen=True):
 
 
 NOT_ZERO = Cut(pattern="(?s).*[1-9].*")
+_NOT_ZERO = re.compile("[1-9]")
 
 
 def _parts(text: str, span: Span, separator: str, which: int | None) -> list[Span]:

@@ -66,7 +66,10 @@ def _is_heading(cells: dict[str, list[Match]], table: Field) -> bool:
 
 def _repeats(row: dict[str, list[Match]], other: dict[str, list[Match]]) -> bool:
     """Whether a row shows only what another shows, from the very same places, as when one match nests in the other."""
-    return all(matches == other[name][: len(matches)] for name, matches in row.items())
+    for name, matches in row.items():  # noqa: SIM110 - `all` costs more than the first, deciding test
+        if matches != other[name][: len(matches)]:
+            return False
+    return True
 
 
 def is_inherited(rules: Sequence[Rule]) -> bool:

@@ -70,7 +70,9 @@ class Select(Reader, frozen=True, tag_field="kind", tag="select"):
             check_css(self.skip, *(css for css, _ in self.joints))
 
     def matches(self, page: Page, scope: RuleScope | None, field: Field) -> list[Match]:
-        return self.read(page, self.in_turn(page, self.places(page, scope), field.many), field.many)
+        if isinstance(scope, JsonRow) or not (places := locate(self.find, page, page.root if scope is None else scope)):
+            return []
+        return self.read(page, self.in_turn(page, places, field.many) if len(places) > 1 else places, field.many)
 
     def in_turn(self, page: Page, places: Sequence[Scope], many: bool) -> Sequence[Scope]:
         return places if many or self.hidden else shown_first(page, places)

@@ -1,8 +1,8 @@
 """Running a rule on windows: the few elements that its first step can match, cut from the source and parsed alone."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import islice
+from operator import itemgetter
 from typing import NamedTuple
 
 from stringzilla import find
@@ -15,7 +15,8 @@ from unweave.wrapper.field import Field, Match, Rule, first_matches
 from unweave.wrapper.reach import Reach, formatting_that_matters, reaches_of
 from unweave.wrapper.select import Select
 
-_MOST_WINDOWS = 300  # more are as slow as the whole page
+_ANCHOR_COST = 2500  # finding and checking one anchor takes as long as parsing so many bytes
+_BYTE_COST = 3  # and a byte of a window as long as so many, with its share of the searches
 
 
 class _Attempt(NamedTuple):
@@ -24,6 +25,7 @@ class _Attempt(NamedTuple):
     rule: Rule
     reaches: list[Reach] | None
     first_only: bool
+    reads_shown: bool
     has_rivals: bool
     """It wants one value, and of several places those that the page sets aside come last."""
     formatting: list[bytes]
@@ -32,32 +34,30 @@ class _Attempt(NamedTuple):
 class _Run:
     """An attempt on one page."""
 
-    __slots__ = ("attempt", "field", "has_more", "later", "spans", "starts")
+    __slots__ = ("anchors", "attempt", "box", "field", "has_more", "in_head", "later", "searched")
 
     def __init__(self, field: Field, attempt: _Attempt, later: Iterator[_Attempt], source: bytes) -> None:
-        self.field, self.attempt, self.later = field, attempt, later
-        self.spans: list[Span] = []
+        self.field, self.attempt, self.later, self.box, self.in_head = field, attempt, later, -1, False
         reaches = attempt.reaches or []
         if attempt.first_only:
-            found = starts_of(source, reaches[0].anchor)
-            self.starts = [(start, reaches[0]) for start in islice(found, 1)]
-            self.has_more = (
-                bool(self.starts) and not _is_in_head(source, self.starts[0][0]) and next(found, None) is not None
-            )
+            starts = starts_of(source, reaches[0].anchor)
+            self.searched = start = next(starts, -1)
+            self.anchors = [(start, reaches[0])] if start >= 0 else []
+            self.in_head = _is_in_head(source, start)
+            self.has_more = start >= 0 and not self.in_head and next(starts, -1) >= 0
         else:
-            check_spelling(source, len(source))
             every = ((start, reach) for reach in reaches for start in starts_of(source, reach.anchor))
-            self.starts = list(islice(every, _MOST_WINDOWS + 1))
-            self.has_more = len(self.starts) > 1
-            if len(self.starts) > _MOST_WINDOWS:
-                raise Unsure
+            self.searched, self.anchors = len(source), list(islice(every, len(source) // _ANCHOR_COST + 1))
+            self.has_more = len(self.anchors) > 1
+            if not self.anchors:
+                check_spelling(source, len(source))
 
     def matches(self, window: Window) -> list[Match]:
         attempt = self.attempt
-        box = window.boxes[bisect_right(window.starts, self.spans[0][0]) - 1] if attempt.first_only else None
-        found = first_matches((attempt.rule,), window, box, self.field)
+        scope = window.boxes[self.box] if attempt.first_only else None
+        found = first_matches((attempt.rule,), window, scope, self.field)
         if not found:
-            if not attempt.first_only and self.starts[0][1].anchor.where == "text":  # a larger element may read so
+            if not attempt.first_only and self.anchors[0][1].anchor.where == "text":  # a larger element may read so
                 raise Unsure
         elif self.has_more and attempt.has_rivals and (place := found[0].mention.node) is not None:
             window.check_shown(place)
@@ -90,12 +90,12 @@ class Windows:
                     if not attempt.reaches:
                         if found := first_matches((attempt.rule,), page, None, field):
                             break
-                    elif (run := _Run(field, attempt, attempts, source)).starts:
+                    elif (run := _Run(field, attempt, attempts, source)).anchors:
                         runs.append(run)
                         break
                 matches[field.name] = found
             if runs and (window := _window(page, runs)):
-                matches.update([(run.field.name, run.matches(window)) for run in runs if run.spans])
+                matches.update([(run.field.name, run.matches(window)) for run in runs if run.box >= 0])
             waiting = [(run.field, run.later) for run in runs if not matches[run.field.name]]
         return matches
 
@@ -104,10 +104,10 @@ def _attempts(field: Field) -> Iterator[_Attempt]:
     for rule in field.rules:
         reaches, formatting = reaches_of(rule), formatting_that_matters(rule)
         is_single = type(rule) is Select and not field.many
-        has_rivals = is_single and not rule.hidden  # type: ignore[attr-defined]
+        shown = not getattr(rule, "hidden", False)
         if reaches and is_single and not getattr(rule.find[0], "index", 0):  # type: ignore[attr-defined]
-            yield _Attempt(rule, reaches, True, has_rivals, formatting)
-        yield _Attempt(rule, reaches, False, has_rivals, formatting)
+            yield _Attempt(rule, reaches, True, shown, is_single and shown, formatting)
+        yield _Attempt(rule, reaches, False, shown, is_single and shown, formatting)
 
 
 def _is_in_head(source: bytes, start: int) -> bool:
@@ -115,18 +115,35 @@ def _is_in_head(source: bytes, start: int) -> bool:
 
 
 def _window(page: Page, runs: list[_Run]) -> Window | None:
-    """Of all that the runs can read. It gives each run its spans: none for anchors in comments and scripts."""
-    source, last = page.utf8, max([start for run in runs for start, _ in run.starts])
-    prelude = Prelude(source, last)
-    check_spelling(source, last)
-    for run in runs:
-        run.spans = [_span(source, reach, start, prelude) for start, reach in run.starts if prelude.is_live(start)]
-    if not (spans := _apart([span for run in runs for span in run.spans])):
+    """Of all that the runs can read. Each that has a live anchor is told its first `box`."""
+    source = page.utf8
+    anchors = sorted([(start, reach, run) for run in runs for start, reach in run.anchors], key=itemgetter(0))
+    spare = len(source) - _ANCHOR_COST * len(anchors)
+    if spare < 0:  # the whole page is quicker
+        raise Unsure
+    check_spelling(source, max([run.searched for run in runs]))
+    prelude, pieces, end = Prelude(source, anchors[-1][0]), [], 0
+    for start, reach, run in anchors:
+        follows = 0 < end <= start and find(source, b"<", end) == start
+        if follows or prelude.is_live(start):
+            start, end = _span(source, reach, start, prelude)
+            pieces.append((start, end, run))
+    if not pieces:
         return None
+    spans, shown = list[Span](), set[int]()
+    for start, end, run in sorted(pieces, key=itemgetter(0)):
+        if spans and start < spans[-1][1]:
+            start, end = spans[-1][0], max(end, spans.pop()[1])
+        if run.box < 0:
+            run.box = len(spans)
+        if run.attempt.reads_shown:
+            shown.add(len(spans))
+        spans.append((start, end))
+    if _BYTE_COST * sum([end - start for start, end in spans]) > spare:
+        raise Unsure
     prelude.check_closed({tag for run in runs for tag in run.attempt.formatting})
     window = Window(page, spans, prelude)
-    shown = (start for run in runs if not getattr(run.attempt.rule, "hidden", False) for start, _ in run.spans)
-    window.check_covers({bisect_right(window.starts, start) - 1 for start in shown})
+    window.check_covers(shown, anchors[-1][2].in_head)
     return window
 
 
@@ -137,13 +154,3 @@ def _span(source: bytes, reach: Reach, start: int, prelude: Prelude) -> Span:
     if end < 0 or (reach.levels and not prelude.is_live(start)):
         raise Unsure
     return start, end
-
-
-def _apart(spans: list[Span]) -> list[Span]:
-    """In order, with those that overlap made one."""
-    merged: list[Span] = []
-    for start, end in sorted(spans):
-        if merged and start < merged[-1][1]:
-            start, end = merged[-1][0], max(end, merged.pop()[1])
-        merged.append((start, end))
-    return merged
