@@ -3,8 +3,9 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from itertools import count
 from pathlib import Path
+
+from unweave.numbering import numbered
 
 StrPath = str | os.PathLike[str]
 
@@ -32,5 +33,5 @@ def replacing(path: StrPath) -> Iterator[Path]:
 
 def unused_name(wanted: Path) -> str:
     """`site.json`, or if that is taken, `site-2.json` and so on."""
-    names = (wanted.with_stem(f"{wanted.stem}-{number}") if number > 1 else wanted for number in count(1))
+    names = map(wanted.with_stem, numbered(wanted.stem, "-"))
     return str(next(name for name in names if not os.path.lexists(name)))

@@ -1,5 +1,6 @@
 """Values that some records, or some pages, write in another way."""
 
+import pytest
 from studio_pages import GROWERS, TEAS, framed
 
 import unweave
@@ -53,3 +54,11 @@ def test_a_header_of_plain_cells_is_no_record():
     rows = "".join(f"<tr><td>{'</td><td>'.join(row)}</td></tr>" for row in [("Item", "Price", "Added"), *goods])
     page = f"<h1>Stock</h1><table>{rows}</table>"
     assert [tuple(row.values()) for row in unweave.discover([page]).extract(page)["rows"]] == goods
+
+
+@pytest.mark.parametrize("box", ["shown", "off"])
+def test_what_the_style_hides_is_no_column_unless_it_is_the_whole_list(box):
+    rows = "".join(f'<li><h3>{TEAS[n]}</h3><span>${n}.50</span><i class="off">Code {n}z</i></li>' for n in range(8))
+    page = f'<style>.off {{ display: none }}</style><ul class="{box}">{rows}</ul>'
+    (found,) = unweave.discover([page]).extract(page).values()
+    assert [list(row.values()) for row in found] == [[TEAS[n], f"${n}.50"] for n in range(8)]

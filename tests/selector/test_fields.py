@@ -135,3 +135,11 @@ def test_a_name_that_the_markup_cuts_short_is_found():
         page("Nurse", "St Anne", "York", "We mend people.")
     )
     assert (record["company"], record["location"], record["description"][:15]) == ("St Anne", "York", "We mend people.")
+
+
+@pytest.mark.parametrize("folder", ["../lamps/", "lamps/", ""])
+def test_a_column_of_relative_links_is_found(folder):
+    rows = [{"title": f"Lamp {n}x", "url": f"{folder}lamp-{n}.html"} for n in range(6)]
+    cards = "".join(f'<div><h2><a href="{row["url"]}">{row["title"]}</a></h2><b>$5.00</b></div>' for row in rows)
+    page = f'<nav><a href="/a">New</a> <a href="/b">Offers</a> <a href="/c">Help</a></nav><main>{cards}</main>'
+    assert unweave.learn_from_fields([page], "rows.title, rows.url").extract(page) == {"rows": rows}

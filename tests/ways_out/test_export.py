@@ -142,6 +142,8 @@ SHEET = "<style>.old { display: none }</style>"
         ('<style media="print">.old { display: none }</style><b class="old">1</b>', "1"),
         (f'<noscript>{SHEET}</noscript><b class="old">1</b>', "1"),
         (f'<!-- {SHEET} --><b class="old">1</b>', "1"),
+        (f'<script>x = "{SHEET}"</script><b class="old">1</b>', "1"),
+        ('<b style="text-decoration: line-through">1</b>', "2"),
     ],
 )
 def test_what_a_page_sets_aside_is_passed_over(before, expected):
@@ -149,6 +151,14 @@ def test_what_a_page_sets_aside_is_passed_over(before, expected):
     wrapper = Wrapper([value(select("b"))])
     got = function_of(export(wrapper).code)(Selector(text=markup))
     assert got == wrapper.extract(markup) == {"field": expected}
+
+
+@pytest.mark.parametrize(
+    "markup", ["<del><b>1</b></del><b>2</b><del><b>3</b></del>", "<dialog><del><b>1</b></del><b>2</b></dialog>"]
+)
+def test_the_one_value_that_is_not_struck_out_is_read(markup):
+    wrapper = Wrapper([value(select("b"))])
+    assert function_of(export(wrapper).code)(Selector(text=markup)) == wrapper.extract(markup) == {"field": "2"}
 
 
 @pytest.mark.parametrize(

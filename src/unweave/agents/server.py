@@ -19,6 +19,7 @@ from unweave.agents.tools import Tools
 from unweave.errors import UnweaveError, in_words
 from unweave.limits import cancelled_by, check_learning_time
 from unweave.sources.options import SourceOptions
+from unweave.sources.public import PRIVATE_ADDRESS
 from unweave.sources.refs import spelled
 from unweave.values.text import shorten
 
@@ -55,7 +56,7 @@ class _Server(MCPServer):
 
 def _error(message: str) -> ToolError:
     message = shorten(spelled(message), REPLY_CHARACTERS // 4)
-    return ToolError(message + _ALLOWING * (": private address. " in message))
+    return ToolError(message + _ALLOWING * (f": {PRIVATE_ADDRESS}. " in message))
 
 
 def server_for(options: SourceOptions) -> MCPServer:

@@ -29,7 +29,7 @@ def command(project: str, pages: tuple[str, ...], port: int, no_browser: bool, o
     PROJECT is a folder, made if it is not there, that keeps the pages, examples.jsonl and wrapper.json.
     PAGES are files, folders, archives or URLs to copy into it.
     """
-    for module in ("starlette", "uvicorn"):
+    for module in ("starlette", "uvicorn", "protego"):
         require(module, "studio", "The studio")
     from unweave.studio.server import Server
     from unweave.studio.workspace import Workspace

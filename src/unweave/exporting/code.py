@@ -112,7 +112,7 @@ class Code:
     def _fitting(self, wrapper: Wrapper) -> str:
         """The fields that the code leaves out count neither for a page nor against it."""
         unread = {path[0] for path in self.left_out if len(path) == 1}
-        witnesses = tuple(name for name in self._entries if name not in unread | wrapper._no_evidence)
+        witnesses = tuple(name for name in self._entries if name not in unread | wrapper.no_evidence)
         templates = (f"{self._template(template, unread)}," for template in wrapper.templates)
         arguments = ["response,", f"{{name: record[name] for name in {literal(witnesses)}}},", *templates]
         return _function(

@@ -8,20 +8,23 @@ from typing import Any
 
 from parsel import css2xpath
 
-from unweave.page.set_aside import _BANNERS, _OTHER_MEDIA, STRUCK_OUT, _hiding_classes
+from unweave.page.set_aside import BANNERS, OTHER_MEDIA, STRUCK_OUT, hiding_classes
 
 
 def shown_first(found: Iterable[Any]) -> list[Any]:
-    """Of several places for one value, those that are set aside come last."""
+    """Of several places for one value, those that are set aside come last. A box that holds them all does not count."""
     places = list(found)
-    return sorted(places, key=is_set_aside) if len(places) > 1 and is_set_aside(places[0]) else places
+    if len(places) < 2 or not boxes_of(places[0]):
+        return places
+    shared = set.intersection(*map(boxes_of, places))
+    return sorted(places, key=lambda place: boxes_of(place) != shared)
 
 
-def is_set_aside(place: Any) -> bool:
+def boxes_of(place: Any) -> set[Any]:
     element = place.root if hasattr(place, "root") else place.anchor.getparent()
     hiding = hidden_by_sheets(element.getroottree().getroot())
     hiders = (box for box in (element, *element.iterancestors()) if not hiding.isdisjoint(class_selectors(box)))
-    return any(box.tag not in ("body", "html") for box in (*element.xpath(boxes_around()), *hiders))
+    return {box for box in (*element.xpath(boxes_around()), *hiders) if box.tag not in ("body", "html")}
 
 
 def class_selectors(element: Any) -> Iterable[str]:
@@ -31,7 +34,7 @@ def class_selectors(element: Any) -> Iterable[str]:
 @lru_cache(maxsize=1)
 def boxes_around() -> str:
     """The XPath of an element's banners and strikes. Before cssselect 1.6, CSS could not ignore letter case."""
-    xpath = css2xpath(f"{STRUCK_OUT},{_BANNERS}".replace(" i]", "]")).replace("descendant-or-self", "ancestor-or-self")
+    xpath = css2xpath(f"{STRUCK_OUT},{BANNERS}".replace(" i]", "]")).replace("descendant-or-self", "ancestor-or-self")
     return re.sub(r"@(?:id|class)\b", rf"translate(\g<0>, '{ascii_uppercase}', '{ascii_lowercase}')", xpath)
 
 
@@ -40,6 +43,6 @@ def hidden_by_sheets(root: Any) -> set[str]:
     sheets = (
         sheet.text or ""
         for sheet in root.xpath("//style[not(parent::noscript)]")
-        if not _OTHER_MEDIA.search(f"media={sheet.get('media', 'all')}".encode())
+        if not OTHER_MEDIA.search(f"media={sheet.get('media', 'all')}".encode())
     )
-    return set(_hiding_classes("".join(sheets).encode()))
+    return set(hiding_classes("".join(sheets).encode()))

@@ -4,13 +4,14 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, count, islice, takewhile
+from itertools import chain, islice, takewhile
 from math import sqrt
 from typing import Any
 
 from msgspec.structs import replace
 
 from unweave.errors import InputError
+from unweave.numbering import numbered
 from unweave.page.embedded import WHOLE_PAGE, documents, inner_json, leaves, scalar_text
 from unweave.page.page import Page
 from unweave.page.replies import DEEPEST_DATA, OWN_TEXT
@@ -145,5 +146,5 @@ def _names(routes: list[Route]) -> list[str]:
         keys = (f"column {key + 1}" if type(key) is int else str(key).rpartition(":")[2] for key in route[shared:])
         words = words_of(" ".join(key for key in keys if key != "@href"))
         name = "_".join(words[1:] if words[:1] == ["group"] and words[1:] else words) or "value"
-        names[next(one for one in chain([name], (f"{name}_{n}" for n in count(2))) if one not in names)] = None
+        names[next(one for one in numbered(name) if one not in names)] = None
     return list(names)

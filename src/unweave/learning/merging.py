@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from unweave.errors import InputError
 from unweave.learners.landmarks import learn_templates
-from unweave.learners.windowing import learn_windows
+from unweave.learners.windowing import windows_suit
 from unweave.page.page import Page
 from unweave.wrapper.field import Field
 from unweave.wrapper.wrapper import Wrapper
@@ -40,11 +40,8 @@ def merged_into(
 
 def with_fields(wrapper: Wrapper, fields: Sequence[Field], pages: Sequence[Page]) -> Wrapper:
     """Each takes the place of its namesake, or else comes last. The fit test stays, and so the others' pages do."""
-    changed, windows = {field.name: field for field in fields}, learn_windows(fields, pages)
-    templates = (
-        replace(one, windows={name: own for name, own in one.windows.items() if name not in changed} | windows)
-        for one in wrapper.templates
-    )
+    changed, suit = {field.name: field for field in fields}, windows_suit(fields, pages)
+    templates = (replace(one, windows=one.windows and suit) for one in wrapper.templates)
     result = Wrapper(({field.name: field for field in wrapper.fields} | changed).values(), templates, wrapper.about)
     result.rivals = wrapper.rivals
     return result

@@ -32,7 +32,8 @@ def row_doubts(table: Field, outputs: Sequence[Output], lessons: Sequence[Lesson
         return
     labelled = {lesson.page for lesson in lessons}
     usual = [row.mention for page, rows in outputs if page in labelled for row in spread(rows[1:-1], _ROWS_STUDIED)]
-    is_selective = ":not(" in rule.each.describe() or any((table.name,) in lesson.complete for lesson in lessons)
+    excludes = any(":not(" in getattr(step, "css", "") for step in rule.each.find)
+    is_selective = excludes or any((table.name,) in lesson.complete for lesson in lessons)
     for page, matches in outputs:
         mentions = [match.mention for match in matches if not match.mention.path]
         rows = [mention.node for mention in mentions if mention.node is not None]

@@ -1,12 +1,17 @@
 """The tree's node types, and runs of siblings that no element holds together."""
 
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import takewhile
+from typing import Any
 
 from turbohtml import Document, Element, Node, SelectorSyntaxError, Text, XPath, parse, parse_fragment, unescape
 
 __all__ = ["Document", "Element", "Node", "Text", "XPath", "parse", "parse_fragment", "unescape"]
+
+
+_is_element = partial(type.__instancecheck__, Element)  # no Python runs for each ancestor
+_PROBE = Element("p")
 
 
 class Run:
@@ -66,10 +71,8 @@ def parent_of(node: Node | Run) -> Element | None:
 
 def ancestors(node: Node | Run) -> Iterator[Element]:
     """The elements around a node, nearest first."""
-    parent = parent_of(node)
-    while parent is not None:
-        yield parent
-        parent = parent_of(parent)
+    around: Iterator[Any] = (node.nodes[0] if isinstance(node, Run) else node).ancestors
+    return takewhile(_is_element, around)
 
 
 def next_element(node: Node) -> Element | None:
@@ -91,7 +94,7 @@ def check_css(*selectors: str) -> None:
     """Raise ValueError for a selector that does not parse. An empty one stands for none."""
     for css in filter(None, selectors):
         try:
-            Element("p").matches(css)
+            _PROBE.matches(css)
         except SelectorSyntaxError as error:
             raise ValueError(str(error)) from None
 

@@ -17,12 +17,12 @@ def is_inert(source: bytes, position: int) -> bool:
     """Whether markup here is only text: in a comment or a text area that opens not far before it."""
     for opener, closer, reach in ((b"<!--", b"-->", _LOOK_BACK), (b"<textarea", b"</textarea", _LONGEST_TAG)):
         start = rfind(source, opener, max(position - reach, 0), position)
-        if start >= 0 and find(source, closer, start + 2) > position and not _is_quoted(source, start):
+        if start >= 0 and find(source, closer, start + 2) > position and not is_quoted(source, start):
             return True
     return False
 
 
-def _is_quoted(source: bytes, position: int) -> bool:
+def is_quoted(source: bytes, position: int) -> bool:
     """Whether this is inside a script, a style or an attribute's value, where a `<` opens nothing."""
     for name in (b"script", b"style"):
         start = rfind(source, b"<" + name, 0, position)

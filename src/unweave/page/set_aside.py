@@ -8,10 +8,10 @@ from stringzilla import find
 
 from unweave.page.dom import Element, Node, Scope, ancestors, common_ancestor, element_of
 from unweave.page.page import Page
-from unweave.page.scanning import is_inert
+from unweave.page.scanning import is_inert, is_quoted
 
 STRUCK_OUT = 'del,s,strike,[style*="line-through"]'
-_BANNERS = (
+BANNERS = (
     'dialog,[role$="dialog"],[aria-modal="true"],[id^="cookie" i],[class^="cookie" i],'
     '[class*=" cookie" i],[id*="consent" i],[class*="consent" i],[id*="gdpr" i],[class*="gdpr" i]'
 )
@@ -28,7 +28,7 @@ _WORDS = (
     b"gdpr",
 )
 _COMMENT = re.compile(r"/\*.*?(?:\*/|$)", re.DOTALL)
-_OTHER_MEDIA = re.compile(rb"""media=(?!["']?(?:all|screen)(?:["']|$))""")
+OTHER_MEDIA = re.compile(rb"""media=(?!["']?(?:all|screen)(?:["']|$))""")
 _NOSCRIPT_REACH = 80
 _BRACE = re.compile(r"([{}])")
 _SHOWING = re.compile(r"(?<![-\w])(?:display|visibility)\s*:\s*([a-z]+)", re.IGNORECASE)
@@ -50,7 +50,7 @@ def shown_first(page: Page, places: Sequence[Scope]) -> Sequence[Scope]:
 
 def set_aside_words(page: Page) -> list[bytes]:
     """In lower case. The start tag of whatever sets its content aside has one of them."""
-    return [*_WORDS, *(name[1:].lower().encode() for name in page.view(_hidden_by_style))]
+    return [*_WORDS, *(name[1:].lower().encode() for name in page.view(hidden_by_style))]
 
 
 def _box_of(page: Page, place: Scope) -> Element | None:
@@ -64,7 +64,7 @@ def _stand_alike(one: Scope | Node | None, other: Scope | Node | None) -> bool:
     while one != other:
         if type(one) is not Element or type(other) is not Element or one.tag != other.tag:
             return False
-        for name in ("class", "id", "role"):
+        for name in ("class", "id", "role", "style", "aria-modal"):
             if one.attr(name) != other.attr(name):
                 return False
         one, other = one.parent, other.parent
@@ -72,22 +72,22 @@ def _stand_alike(one: Scope | Node | None, other: Scope | Node | None) -> bool:
 
 
 def _selector(page: Page) -> str:
-    return ",".join([STRUCK_OUT, _BANNERS, *page.view(_hidden_by_style)])
+    return ",".join([STRUCK_OUT, BANNERS, *page.view(hidden_by_style)])
 
 
-def _hidden_by_style(page: Page) -> list[str]:
+def hidden_by_style(page: Page) -> list[str]:
     """The sheets are taken from the source, since a window's tree lacks them."""
     source, sheets, end = page.utf8, [], 0
     while (start := find(source, b"<style", end)) >= 0 and (end := find(source, b"</style", start)) >= 0:
         tag, _, sheet = source[start:end].partition(b">")
         is_for_no_scripts = source[max(0, start - _NOSCRIPT_REACH) : start].rstrip().endswith(b"<noscript>")
-        if not (is_for_no_scripts or _OTHER_MEDIA.search(tag) or is_inert(source, start)):
+        if not (is_for_no_scripts or OTHER_MEDIA.search(tag) or is_inert(source, start) or is_quoted(source, start)):
             sheets.append(sheet)
-    return _hiding_classes(b"".join(sheets))
+    return hiding_classes(b"".join(sheets))
 
 
 @lru_cache(maxsize=16)
-def _hiding_classes(sheet: bytes) -> list[str]:
+def hiding_classes(sheet: bytes) -> list[str]:
     """The classes that a rule of their own hides, and that no other rule may show again."""
     hiding, showing, depth = set[str](), set[str](), 0
     pieces = _BRACE.split(_COMMENT.sub("", sheet.decode(errors="replace")))

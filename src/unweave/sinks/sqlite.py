@@ -4,10 +4,10 @@ import os
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing, contextmanager, nullcontext
-from itertools import chain, count
 from typing import Any
 
 from unweave.errors import InputError
+from unweave.numbering import numbered
 from unweave.sinks.layout import MIXED, OutputColumn, as_text
 from unweave.sinks.places import writing
 
@@ -49,8 +49,7 @@ def distinct_names(columns: Sequence[OutputColumn]) -> list[str]:
     """SQLite takes `Name` and `name` for one column, so the later becomes `name_2`."""
     names: dict[bytes, str] = {}
     for column in columns:
-        choices = chain([column.name], (f"{column.name}_{number}" for number in count(2)))
-        name = next(name for name in choices if name.encode().lower() not in names)
+        name = next(name for name in numbered(column.name) if name.encode().lower() not in names)
         names[name.encode().lower()] = name
     return list(names.values())
 

@@ -14,6 +14,9 @@ Resolver = Callable[[str], Iterable[str]]
 
 _TRANSLATED = ip_network("64:ff9b::/96")
 
+PRIVATE_ADDRESS = "private address"
+"""The cause of a refusal."""
+
 
 def resolve_host(host: str) -> list[str]:
     """Empty for a name that is unknown here. The request then fails by itself, or a proxy knows the name."""
@@ -65,6 +68,4 @@ class _PeerCheck:
 
 
 def _refusal(host: str) -> PageError:
-    return PageError(
-        "private address", f"It leads to {host}, on this computer or its network, which was not asked for."
-    )
+    return PageError(PRIVATE_ADDRESS, f"It leads to {host}, on this computer or its network, which was not asked for.")

@@ -8,11 +8,11 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import cached_property, lru_cache
 from hashlib import sha256
-from itertools import count
 from pathlib import Path
 from threading import RLock
 
 from unweave.errors import InputError
+from unweave.numbering import numbered
 from unweave.page.page import Page
 from unweave.page.responses import without_login
 from unweave.sampling import spread
@@ -151,7 +151,7 @@ class Library:
 
     def _free_name(self, start: str, suffix: str) -> str:
         """No file is ever overwritten, nor is the name of one that undo may bring back."""
-        names = (f"{start}.{suffix}" if number == 1 else f"{start}-{number}.{suffix}" for number in count(1))
+        names = (f"{stem}.{suffix}" for stem in numbered(start, "-"))
         return next(
             name for name in names if not any(self.folder.path(at).exists() for at in (name, f"{REMOVED}/{name}"))
         )

@@ -1,13 +1,13 @@
 """A table that was proposed with no labels. What the user keeps of it becomes the project's rules as it stands."""
 
 from collections.abc import Mapping, Sequence
-from itertools import count
 from typing import Any
 
 from unweave.api import editing, revising
 from unweave.api.learning import merged_into
 from unweave.errors import InputError
 from unweave.labels import FieldPath
+from unweave.numbering import numbered
 from unweave.page.outline import Outline
 from unweave.page.page import Page
 from unweave.sampling import spread
@@ -117,8 +117,7 @@ class Proposal:
 def free_name(draft: Draft, path: FieldPath) -> str:
     """The path's last name, with a number if a field at that depth has it."""
     taken = {slot.path[len(path) - 1] for slot in draft.slots if len(slot.path) >= len(path)}
-    names = (path[-1] if number == 1 else f"{path[-1]}_{number}" for number in count(1))
-    return next(name for name in names if name not in taken)
+    return next(name for name in numbered(path[-1]) if name not in taken)
 
 
 def _adopt(draft: Draft, paths: list[FieldPath]) -> None:

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Collection, Iterator
-from itertools import count, islice
+from itertools import islice
 from typing import Any
 
 from unweave.labels import FieldPath
+from unweave.numbering import numbered
 from unweave.page.captions.headers import header_over
 from unweave.page.captions.siblings import caption_of, words_before
 from unweave.page.captions.wording import is_caption, words_leading_to
@@ -81,7 +82,7 @@ def _caption_of(page: Page, mention: Mention) -> str:
 
 def name_for(page: Page, mention: Mention, taken: Collection[str]) -> str:
     words = next(filter(None, map(as_name, _name_ideas(page, mention))))
-    return next(name for number in count(1) if (name := f"{words}_{number}" if number > 1 else words) not in taken)
+    return next(name for name in numbered(words) if name not in taken)
 
 
 def _name_ideas(page: Page, mention: Mention) -> Iterator[str]:

@@ -8,6 +8,9 @@ from unweave.values.patterns import compile_pattern
 from unweave.values.text import Span
 from unweave.wrapper.field import Stored
 
+_NOT_ZERO = "(?s).*[1-9].*"
+_DIGIT_ABOVE_ZERO = re.compile("[1-9]")
+
 
 class Cut(Stored, frozen=True):
     """The parts apply in this order, each to what the one before it left. A newline stands for the end of a line."""
@@ -53,8 +56,8 @@ class Cut(Stored, frozen=True):
                     yield first, last
 
     def _search(self, text: str, span: Span) -> Span:
-        if self.pattern == NOT_ZERO.pattern:  # most prices have it, and RE2 is slow to call
-            return span if _NOT_ZERO.search(text, *span) else (0, 0)
+        if self.pattern == _NOT_ZERO:  # most prices have it, and RE2 is slow to call
+            return span if _DIGIT_ABOVE_ZERO.search(text, *span) else (0, 0)
         pattern = compile_pattern(self.pattern)
         found = pattern.search(text[span[0] : span[1]])
         start, end = found.span(min(pattern.groups, 1)) if found else (0, 0)
@@ -82,8 +85,7 @@ class Cut(Stored, frozen=True):
         return ", ".join(words)
 
 
-NOT_ZERO = Cut(pattern="(?s).*[1-9].*")
-_NOT_ZERO = re.compile("[1-9]")
+NOT_ZERO = Cut(pattern=_NOT_ZERO)
 
 
 def _parts(text: str, span: Span, separator: str, which: int | None) -> list[Span]:

@@ -46,7 +46,7 @@ class Wrapper:
         self.fields = tuple(fields)
         self.templates = tuple(templates)
         self.about = about or {}
-        self._no_evidence = {field.name for field in self.fields if field.broken or speaks_of_nothing(field.rules)}
+        self.no_evidence = {field.name for field in self.fields if field.broken or speaks_of_nothing(field.rules)}
         # What learning had to say; neither is saved.
         self.notices: list[Notice] = []
         self.rivals: dict[str, list[tuple[Rule, ...]]] = {}
@@ -123,7 +123,7 @@ class Wrapper:
         if fits or force:
             matches = self._matches(page, windows)
         if templates:
-            working = {k: v for k, v in matches.items() if k not in self._no_evidence} if self._no_evidence else matches
+            working = {k: v for k, v in matches.items() if k not in self.no_evidence} if self.no_evidence else matches
             fits = any(template.is_filled(page.utf8, working) for template in templates)
         if not fits and not force:
             matches = {}

@@ -8,7 +8,8 @@ from functools import lru_cache
 
 from unweave.page.dom import Element, Text
 from unweave.page.page import Page
-from unweave.page.text import HIDDEN
+from unweave.page.set_aside import hidden_by_style
+from unweave.page.text import HIDDEN, text_of
 from unweave.values.recognizers import kind_of
 from unweave.values.text import tidy
 
@@ -85,9 +86,7 @@ class Layout:
         self.pages = list(pages)
         self.leaves: list[list[Leaf]] = [[] for _ in pages]
         self._shapes: dict[frozenset[str], frozenset[str]] = {}
-        self.roots = [
-            self._box(page.root, number, None, set(page.root.select(_NOT_CONTENT))) for number, page in enumerate(pages)
-        ]
+        self.roots = [self._box(page.root, number, None, _not_content(page)) for number, page in enumerate(pages)]
         self.roles = [Role(self.roots)]
         for role in self.roles:  # grows as each role's children are sorted
             for box in role.boxes:
@@ -107,7 +106,7 @@ class Layout:
             shape.add("rowspan")
         for node in element:
             if type(node) is Text:
-                if text := tidy(node.data):
+                if not (text := node.data).isspace() and (text := tidy(text)):
                     leaves.append(Leaf(node, text, box, len(leaves)))
                     box.parts.append(leaves[-1])
             elif type(node) is Element and node not in left_out:
@@ -121,6 +120,15 @@ class Layout:
         frozen = frozenset(shape)
         box.end, box.shape = len(leaves), self._shapes.setdefault(frozen, frozen)
         return box
+
+
+def _not_content(page: Page) -> set[Element]:
+    """What the page's style hides counts as content only if it is most of the page, which a script would then show."""
+    left_out = set(page.root.select(_NOT_CONTENT))
+    if (classes := page.view(hidden_by_style)) and (hidden := page.root.select(",".join(classes))):
+        shown = len(text_of(page.root))
+        left_out.update(element for element in hidden if 2 * len(text_of(element)) < shown)
+    return left_out
 
 
 def _is_link(box: Box) -> bool:

@@ -81,20 +81,22 @@ class Likeness:
             own, others = ({member.tag for member in child_elements(run)} for run in (model, other))
             if own - others and others - own:
                 return False  # a part may be missing, but not replaced
-        elif isinstance(other, Element) and other in list(ancestors(model)):
+        elif isinstance(other, Element) and other in ancestors(model):
             return isinstance(model, Element) and _signature(other) == _signature(model) != model.tag
-        shared = overlap(self._inside(model), self._inside(other))
+        inside = self._inside(model)
+        if (shared := overlap(inside, self._inside(other))) < 0.3:
+            return False
         if model.parent == other.parent:
-            return shared >= 0.3
+            return True
+        named = sum("." in name for name in inside)
         if self._tags(model) == self._tags(other):
-            if len(self._inside(model)) < 3 and self._route(model)[:2] != self._route(other)[:2]:
+            if len(inside) < 3 and self._route(model)[:2] != self._route(other)[:2]:
                 return False  # so small a row is told only by what stands around it
             # Without classes, a menu's markup is much like a row's.
-            named = any("." in name for name in self._inside(model))
             return shared >= (0.9 if not named else 0.4 if self._route(model) == self._route(other) else 0.65)
-        if shared == 1 and sum("." in name for name in self._inside(model)) > 1:
+        if shared == 1 and named > 1:
             return isinstance(other, Element) and not _is_marginal(other)
-        return shared >= 0.8 and len(self._inside(model)) > 4
+        return shared >= 0.8 and len(inside) > 4
 
     def _items_alike(self, listed: Mention, extra: Mention, box: Element | None) -> bool:
         model, other = self._holder(listed), self._holder(extra)

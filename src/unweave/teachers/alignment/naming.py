@@ -3,10 +3,10 @@
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import chain, count
 from math import prod
 from typing import NamedTuple
 
+from unweave.numbering import numbered
 from unweave.page.text import text_of
 from unweave.teachers.alignment.annotators import ANNOTATORS
 from unweave.teachers.alignment.columns import AlignedColumn, shared
@@ -97,8 +97,7 @@ class _Names:
         if annotators and self.is_open(name, column) and (holder := self.holders.get(name)):
             holder.cells = dict(sorted((holder.cells | column.cells).items()))
         else:
-            numbered = (f"{name}_{number}" for number in count(2))
-            name = next(each for each in chain([name], numbered) if each not in self.holders)
+            name = next(each for each in numbered(name) if each not in self.holders)
             self.holders[name] = column
         column.name, column.named_by = name, annotators
 

@@ -26,12 +26,13 @@ _LONGEST: dict[Sort, int] = {
     "lines": 3000,
 }
 _LONGEST_OTHER = 300
+_LINK = re.compile(r"(?:https?://|\.{0,2}/)[^ ]*|[\w%./-]+\.(?:html?|php|aspx?|jpe?g|png|webp)(?:[?#][^ ]*)?")
 
 
 @lru_cache(maxsize=1 << 14)
 def fit(text: str, sort: Sort) -> float:
     """From 0, which rules it out, to 1."""
-    is_link = text.startswith(("http://", "https://", "//", "/", "./")) and " " not in text
+    is_link = _LINK.fullmatch(text) is not None
     if sort in ("url", "image"):
         if sort == "image":
             return 1.0 if is_link and _PICTURE.search(text) else 0.4 * is_link
