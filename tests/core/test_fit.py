@@ -73,7 +73,9 @@ PROMOTION = '<div class="promo">Try this: <p class="price">$5.00</p><p class="ma
 
 
 @pytest.mark.parametrize("names", [("name", "price", "maker"), ("name", "price"), ("price", "maker")])
-@pytest.mark.parametrize("heading", ["Page not found", "<span>404</span>", "Forbidden", "Seite nicht gefunden"])
+@pytest.mark.parametrize(
+    "heading", ["Page not found", "<span>404</span>", "Forbidden", "Seite nicht gefunden", "Страница не найдена"]
+)
 def test_an_error_page_with_a_promoted_product_does_not_fit(names, heading):
     wrapper = unweave.learn([unweave.Example(lamp("Lamp"), {name: LAMP[name] for name in names})])
     assert not wrapper.fits(page(f"<h1>{heading}</h1>{PROMOTION}"))

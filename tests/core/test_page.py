@@ -106,9 +106,11 @@ def test_a_path_is_read_and_its_name_is_never_taken_for_markup(tmp_path):
         wrapper.check(str(tmp_path))
 
 
-def test_a_much_searched_text_gives_the_same_places_from_its_index():
+@pytest.mark.parametrize("letters", ["ab1", "aé\u6100😀"])
+def test_a_much_searched_text_gives_the_same_places_from_its_index(letters, monkeypatch):
+    monkeypatch.setattr("unweave.page.finder.index._SCANS", 1000)
     chooser = random.Random(0)
-    text = "".join(chooser.choices("ab1", k=400))
+    text = "".join(chooser.choices(letters, k=400))
     index = TextIndex(text)
     for _ in range(3500):
         start = chooser.randrange(len(text))

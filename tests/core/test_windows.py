@@ -43,8 +43,10 @@ STRAYS = [
         "<b>Maker:</b> Vale",
         STYLE,
         "<frameset>",
+        "<plaintext>",
         "<p>",
         "</p>",
+        "<p><small></p>",
     ),
 ]
 

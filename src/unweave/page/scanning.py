@@ -6,7 +6,10 @@ from stringzilla import find, rfind
 
 REST_OF_TAG = re.compile(rb"""(?:[^>=]++|=\s*+(?:"[^"]*+"|'[^']*+')?+)*+>""")
 
-_FORMATTING = re.compile(rb"</?(?:b|big|code|em|font|i|s|small|strike|strong|tt|u)(?:[\s/][^<>]*+)?>", re.IGNORECASE)
+FORMATTING = ("a", "b", "big", "code", "em", "font", "i", "nobr", "s", "small", "strike", "strong", "tt", "u")
+"""The parser opens these again in each later block, if they are left open."""
+# Links do not pile up.
+_FORMATTING = re.compile(rf"</?(?:{'|'.join(FORMATTING[1:])})(?:[\s/][^<>]*+)?>".encode(), re.IGNORECASE)
 _REPEATS_KEPT = 3  # of equal formatting tags, by the HTML standard
 DEEPEST = 512  # the parser flattens what is nested deeper
 _LONGEST_TAG = 1000

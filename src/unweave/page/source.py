@@ -10,7 +10,7 @@ from stringzilla import count, find, rfind, translate, utf8_uncased_search
 from unweave.page.scanning import REST_OF_TAG
 
 VOID = frozenset(b"area base br col embed hr img input link meta param source track wbr".split())
-RAW = (b"title", b"textarea", b"iframe", b"xmp", b"noembed", b"noframes")
+RAW = (b"title", b"textarea", b"iframe", b"xmp", b"noembed", b"noframes", b"plaintext")
 """Like scripts and styles, they hold only text."""
 TAG = re.compile(rb"<([a-zA-Z][^\s/>]*+)" + REST_OF_TAG.pattern)
 
@@ -177,7 +177,8 @@ class Prelude:
         """That these formatting tags are closed. The parser would open them again inside what follows."""
         text = self.text
         for tag in tags:
-            opened = count(text, b"<%s>" % tag) + count(text, b"<%s " % tag)
+            is_short = len(tag) < 3  # and so starts other tags' names too
+            opened = count(text, b"<%s>" % tag) + count(text, b"<%s " % tag) if is_short else count(text, b"<" + tag)
             if opened and opened > count(text, b"</%s>" % tag):
                 raise Unsure
 

@@ -24,9 +24,19 @@ _ADDRESS_TAGS = (
     Anchor(b"meta", b"og:url", "name"),
 )
 # Elements whose content is parsed by other rules, and what hides an element. The words are searched for first.
-_OTHER_RULES = (*RAW, b"template", b"noscript", b"select")
+_OTHER_RULES = (*RAW, b"template", b"noscript", b"select", b"rp")
 _HEAD_WORDS = (b"<te", b"<no", b"<title")
-_COVER_WORDS = (*_HEAD_WORDS, b"<iframe", b"<select", b"<xmp", b"hidden", b"isplay:none", b"isplay: none")
+_COVER_WORDS = (
+    *_HEAD_WORDS,
+    b"<iframe",
+    b"<select",
+    b"<xmp",
+    b"<pl",
+    b"<rp",
+    b"hidden",
+    b"isplay:none",
+    b"isplay: none",
+)
 _COVER = re.compile(
     rb"""<(?:%s)[ />]|(?<=[ "'/])hidden(?![^"=<>]*+")[ =/>]|(?<=visibility:)h|(?<=visibility: )h|isplay"""
     % b"|".join(_OTHER_RULES)

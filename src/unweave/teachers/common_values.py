@@ -8,11 +8,15 @@ from unweave.page.mention import Mention
 from unweave.page.outline import document_order
 from unweave.page.page import Page
 
-COMMON = 200
-"""A value with more mentions than this is narrowed."""
 RARE = 20
 """A value with at most this many can say where its row is."""
 _EACH_SIDE = 8
+_COMMON = 200
+
+
+def is_common(mentions: Sequence[Mention], row: int) -> bool:
+    """Whether a value is narrowed. The first rows keep more of their mentions, which show where else it stands."""
+    return len(mentions) > (_COMMON if row < RARE else RARE)
 
 
 class OrderedMentions:

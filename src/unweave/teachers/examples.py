@@ -10,7 +10,7 @@ from unweave.examples.example import Example, is_blank, items_of
 from unweave.labels import FieldPath, Label, Lesson, RowPath
 from unweave.page.mention import Mention, mention_at
 from unweave.page.page import Page
-from unweave.teachers.common_values import COMMON, RARE, OrderedMentions
+from unweave.teachers.common_values import RARE, OrderedMentions, is_common
 from unweave.teachers.given import GivenForm, Missing, TypedFact, form_of, implied_type, weight_of
 from unweave.values.conversion import Conversion
 from unweave.values.wanted import Wanted
@@ -100,7 +100,7 @@ class _Teaching:
             error = ValueNotFound(self.example.explain(f"the {'.'.join(path)} {missing}"), missing.option)
             error.nearest = missing.nearest
             raise error from None
-        if anchors and len(mentions) > COMMON:
+        if anchors and is_common(mentions, row[-1]):
             if (key := (path, repr(value))) not in self._ordered:
                 self._ordered[key] = OrderedMentions(self.page, mentions)
             mentions = self._ordered[key].near(anchors)

@@ -20,6 +20,8 @@ _PLAIN_ERROR = (
     r"(?:page|product|file) (?:was |could )?not (?:be )?found|error\W*[45]\d\d|[45]\d\d\W*error|service unavailable"
     r"|internal server error|bad gateway|too many requests|seite nicht gefunden|page (?:introuvable|non trouvée)"
     r"|página (?:no|não) encontrada|pagina (?:non trovata|niet gevonden)"
+    r"|nie znaleziono strony|stránka nenalezena|sidan hittades inte|sayfa bulunamadı|страница не найдена"
+    r"|ページが見つかりません(?:でした)?|页面不存在|找不到[页頁]面|페이지를 찾을 수 없습니다"
 )
 # A book or a film may be called any of these.
 _PERHAPS_ERROR = r"not found|access denied|forbidden|just a moment|attention required|are you a robot|40[34]"

@@ -6,6 +6,7 @@ from itertools import chain, takewhile
 from typing import NamedTuple
 
 from unweave.page.embedded import MICRODATA
+from unweave.page.scanning import FORMATTING
 from unweave.page.source import Anchor
 from unweave.wrapper.field import Rule
 from unweave.wrapper.jsonpath import Json
@@ -21,7 +22,6 @@ _COMBINATOR = re.compile(r" (?:([>+]) )?")
 _NAMES = re.compile(r'[.#]([\w-]+)|\[([\w-]+)(?:([~^*]?)="([^"]*)")?\]', re.ASCII)
 _PLAIN_WORD = re.compile(r"[\w:/.-]{3,}", re.ASCII)
 _NOT_LOCAL = re.compile(r"[,~]|:(?:is|where)\(|:has\([+~]")
-_FORMATTING = ("a", "b", "i", "em", "strong", "font")
 _ALL = 1 << 30
 
 
@@ -109,7 +109,7 @@ def formatting_that_matters(rule: Rule) -> list[bytes]:
     selectors = " ".join(getattr(step, "css", "") for step in steps)
     counts_levels = ">" in selectors or any(isinstance(step, Child) for step in steps)
     named = re.findall(r"(?<![\w.#-])[a-z]+(?![\w.#[-])", selectors)
-    return [tag.encode() for tag in _FORMATTING if counts_levels or tag in named]
+    return [tag.encode() for tag in FORMATTING if counts_levels or tag in named]
 
 
 def _steps_of(rule: Rule) -> Iterator[Step]:

@@ -4,7 +4,9 @@ from collections.abc import Iterator
 from functools import cached_property
 from typing import Any
 
-_SCANS = 1000  # cost about half as much as sorting the text's positions once
+from stringzilla import find
+
+_SCANS = 20_000  # cost about half as much as sorting the text's positions once
 _WINDOW = 10
 _LAST_CHARACTER = chr(0x10FFFF)
 
@@ -15,16 +17,19 @@ class TextIndex:
     def __init__(self, text: str) -> None:
         self.text = text
         self._searches = 0
+        # StringZilla counts bytes, so every character must take as many.
+        self._codec, self._width = ("utf-8", 1) if text.isascii() else ("utf-32-le", 4)
+        self._bytes = text.encode(self._codec, "surrogatepass")
 
     def occurrences(self, key: str) -> Iterator[int]:
         self._searches += 1
         if self._searches > _SCANS:
             yield from self._look_up(key)
             return
-        start = self.text.find(key)
-        while start >= 0:
-            yield start
-            start = self.text.find(key, start + 1)
+        wanted, start = key.encode(self._codec, "surrogatepass"), -1
+        while (start := find(self._bytes, wanted, start + 1)) >= 0:
+            if start % self._width == 0:
+                yield start // self._width
 
     @cached_property
     def _windows(self) -> tuple[Any, Any]:
