@@ -131,7 +131,8 @@ def places_showing(
             if described.kind == TEXT and len(passage.text) < LONGEST_DIVIDED + end - start:
                 texts.append((passage, SAME))
         elif mention.span is None:
-            yield mention.describe() if mention.element else str([s for s in mention.path if isinstance(s, str)]), SAME
+            keys = [] if mention.element else [step for step in mention.path if isinstance(step, str)]
+            yield f"{mention.place_name} {mention.attribute} {keys}", SAME
     for passage, score in texts:
         if not (is_menu and is_menu(page, passage)):
             yield from ((passage.place, score), (slot_of(page, passage), score))

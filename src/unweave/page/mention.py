@@ -63,14 +63,20 @@ class Mention(msgspec.Struct, frozen=True, gc=False):
             address += " " * bool(element) + msgspec.json.encode(self.path).decode()
         return f"{address}#{self.span[0]}:{self.span[1]}" if self.span else address
 
-    def describe(self) -> str:
-        """The place in a few words, such as `span.price`."""
-        element = self.element
-        if element is None:
-            return "the JSON at " + ".".join(map(str, self.path[:1] + self.path[2:])) if self.path else "the source"
+    @property
+    def place_name(self) -> str:
+        """What its like on other pages is called too: `span.price`, `meta og:title`; empty outside the tree."""
+        if (element := self.element) is None:
+            return ""
         name = element.attr("property") or element.attr("name") if element.tag == "meta" else None
-        words = f"meta {name}" if name else ".".join([element.tag, *(element.attr("class") or "").split()[:1]])
-        return f"the {self.attribute} of {words}" if self.attribute and not name else words
+        return f"meta {name}" if name else ".".join([element.tag, *(element.attr("class") or "").split()[:1]])
+
+    def describe(self) -> str:
+        """The place in a few words."""
+        if (element := self.element) is None:
+            return "the JSON at " + ".".join(map(str, self.path[:1] + self.path[2:])) if self.path else "the source"
+        is_named = element.tag == "meta" and (element.attr("property") or element.attr("name"))
+        return f"the {self.attribute} of {self.place_name}" if self.attribute and not is_named else self.place_name
 
 
 class JsonRow(msgspec.Struct, frozen=True, eq=False, gc=False):

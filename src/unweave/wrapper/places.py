@@ -7,7 +7,7 @@ from unweave.page.captions.wording import COLONS, LONGEST_CAPTION, is_caption
 from unweave.page.mention import Mention
 from unweave.page.outline import folded_title
 from unweave.page.page import Page
-from unweave.page.regions import in_margin
+from unweave.page.regions import in_margin, main_heading
 from unweave.page.set_aside import STRUCK_OUT
 from unweave.page.text import HEADINGS
 from unweave.values.text import fold
@@ -22,9 +22,9 @@ def is_struck(mention: Mention) -> bool:
 
 
 def heading_kind(page: Page, mention: Mention) -> str:
-    """`headline` in the page's first `h1`, `subheading` in any other heading, and else empty."""
+    """`headline` in the page's main heading, `subheading` in any other heading, and else empty."""
     heading = mention.element.closest(",".join(HEADINGS)) if mention.in_text and mention.element else None
-    return "" if heading is None else "headline" if heading == page.root.select_one("h1") else "subheading"
+    return "" if heading is None else "headline" if heading == page.view(main_heading) else "subheading"
 
 
 def place_profile(page: Page, field: Field, mention: Mention, known: str) -> Profile:

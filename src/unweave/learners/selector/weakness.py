@@ -70,7 +70,7 @@ def _counts(rule: Rule) -> bool:
 def _parting(rule: Select) -> re.Pattern[str] | None:
     """What parts the text, for a cut that no word anchors: its separator, or the numbers of which it takes one."""
     cut = rule.cut
-    if cut is None or is_guard(cut) or has_letters(cut.after + cut.before) or cut.pattern[-3:].isalpha():
+    if cut is None or is_guard(cut) or has_letters(cut.after + cut.before):
         return None
     mark = (cut.split or cut.after or cut.before).strip()
     return re.compile(re.escape(mark)) if mark else _NUMBER if "\\d" in cut.pattern else None

@@ -7,7 +7,6 @@ from unweave.values.text import has_letters
 COLONS = (":", "：")
 LONGEST_CAPTION = 40
 _OWN_CAPTION = re.compile(r"[^\W\d_][^:：\n|,;]{0,39}(?::(?=\s|$)|：|(?<=[\u2e80-\ud7af]):)")
-_WORDS_A_CAPTION = 4
 _SECTION_MARK = re.compile(r"[\n|·•;]")
 
 
@@ -19,7 +18,7 @@ def is_caption(text: str) -> bool:
 def own_caption(text: str) -> str:
     """The caption that a text starts with, as "Price:" in "Price: $5"; else empty."""
     found = _OWN_CAPTION.match(text)
-    return found[0] if found and len(found[0].split()) <= _WORDS_A_CAPTION else ""
+    return found[0] if found else ""
 
 
 def words_leading_to(before: str) -> str:

@@ -181,7 +181,7 @@ def _first(pair: tuple[float, Role]) -> float:
 
 def _likeness(box: Box, other: Box) -> float:
     shape = overlap(box.shape, other.shape)
-    if box.tag == "body" or (box.node.attr("id") or None) == (other.node.attr("id") or ""):
+    if (box.node.attr("id") or None) == (other.node.attr("id") or ""):
         return 2.0
     if _width(box) != _width(other):
         return 0.0

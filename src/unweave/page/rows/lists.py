@@ -17,7 +17,6 @@ _WIDEST_BREAK = 12  # texts, of an advert or a heading, that a list may go on af
 _RUN_GAIN = 1.1  # how much more a run of siblings must explain than its best member alone
 _GROUPINGS_TRIED = 3
 _HEADING_TEXTS = 2
-_MENU_WORDS = 3
 _IN_FRAME = 0.25  # what is left of a list's score
 
 
@@ -43,8 +42,7 @@ class ListFinder:
 
     def _inside_groups(self, outer: RecordList, found: list[RecordList]) -> RecordList:
         """The list itself; or, if its records are only a heading and other records, the list of those."""
-        more = (one for one in found if len(one.records) > len(outer.records) and one.fields >= 2)
-        for inner in (one for one in more if one.share > 0.4 * outer.share):
+        for inner in (one for one in found if len(one.records) > len(outer.records) and one.fields >= 2):
             listed = {leaf for record in inner.records for leaf in self._leaves(record)}
             groups = [self._leaves(record) for record in outer.records]
             if sum(self._is_group(leaves, listed) for leaves in groups) >= 0.9 * len(groups):
@@ -108,9 +106,9 @@ class ListFinder:
         return content
 
     def _is_link_group(self, record: FoundRecord) -> bool:
-        """Short links of one sort, under a heading at most: a column of a footer or a menu, whatever it is called."""
+        """Links of one sort, under a heading at most: a column of a footer or a menu, whatever it is called."""
         leaves = self._leaves(record)
-        links = {leaf.parent for leaf in leaves if leaf.parent.tag == "a" and len(leaf.text.split()) <= _MENU_WORDS}
+        links = {leaf.parent for leaf in leaves if leaf.parent.tag == "a"}
         is_plain = not _mostly_hold([record], "img") and not _mostly_hold([record], "td")
         return len(links) >= max(3, len(leaves) - 1) and len({link.classes for link in links}) <= 2 and is_plain
 

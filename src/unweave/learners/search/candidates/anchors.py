@@ -31,7 +31,7 @@ from unweave.wrapper.steps import Column, Find, Following, Header, Next, Parent,
 
 def caption_cost(namer: Namer, text: str, declared: bool = False, stressed: bool = False) -> float:
     """How likely a text is to belong to the template, and not to this page's data."""
-    if namer.wanted & stems_of(text) and len(text.split()) <= 3:
+    if namer.wanted & stems_of(text):
         cost = costs.NAME + costs.DETOUR * costs.NAMED_LIKE_FIELD
     elif declared or is_caption(text):
         cost = costs.NAME
@@ -97,10 +97,8 @@ def _from_caption(
 
 def _is_item(element: Element, target: Node, is_named: bool) -> bool:
     """Whether a would-be caption is just one of several like things, as the target is."""
-    if element.tag in ("li", "a", "option"):
-        return True
     neighbours = (previous_element(element), next_element(element))
-    if is_named or element.tag in ("td", "th") or neighbours[1] != target:
+    if is_named or neighbours[1] != target:
         return False
     return {one and (one.tag, one.attr("class")) for one in neighbours} == {(element.tag, element.attr("class"))}
 
@@ -119,7 +117,7 @@ def _section_ends(namer: Namer, caption: Element) -> list[tuple[float, str]]:
             (2 * costs.STEP, ",".join(HEADINGS)),
         ]
     cost, name = namer.names(caption)[0]
-    like = name if cost < costs.TAG and "." in name else tag_name(caption)
+    like = name if cost < costs.TAG else tag_name(caption)
     return [(costs.STEP + costs.TIE * rank, until) for rank, until in enumerate((f"{like},br", like, "br"))]
 
 

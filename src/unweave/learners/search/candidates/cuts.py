@@ -210,6 +210,6 @@ def _number_shapes(value: str, number: re.Match[str], known: list[str]) -> list[
     ]
     if re.fullmatch(_YEAR, value):
         found.append((-costs.TAG, rf"\b{_YEAR}\b"))
-    elif value.isdecimal() and len(value) > 4 and len(set(known)) > 1 and set(map(len, known)) == {len(value)}:
+    elif value.isdecimal() and len(set(known)) > 1 and set(map(len, known)) == {len(value)}:
         found.append((-costs.TAG, rf"\b{digit}{{{len(value)}}}\b"))
     return found

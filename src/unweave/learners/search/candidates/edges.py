@@ -22,7 +22,7 @@ def afters(left: str, risk: float) -> list[Edge]:
     edges = []
     for start in dict.fromkeys([*starts[-_TOKENS_BEFORE:], *starts[:1]]):
         mark = left[start:]
-        whole = not left[:start].strip() or not (left[:start].rstrip()[-1].isalnum() or left[start - 1] in "-'")
+        whole = not left[:start].strip() or not left[:start].rstrip()[-1].isalnum()
         if is_caption(mark):  # a whole caption is safer than its last word: "List price:" and "Our price:"
             edges.append((costs.STEP * (not whole) + costs.SHARE * risk * max(0, len(mark.split()) - 3), mark.rstrip()))
             continue
@@ -33,15 +33,15 @@ def afters(left: str, risk: float) -> list[Edge]:
             cost += min(costs.CUT, 6 * costs.PER_PLACE * start)  # a mere sign may come earlier on another page
         elif _WORD_THEN_SEPARATOR.search(mark):
             cost += costs.TAG  # what stands before a separator is another value, not this one's caption
-        edges.append((cost, mark if mark.rstrip()[-1].isalnum() or mark.strip() in "-–/" else mark.rstrip()))
+        edges.append((cost, mark if mark.rstrip()[-1].isalnum() else mark.rstrip()))
     return edges
 
 
 def befores(right: str, risk: float) -> list[Edge]:
     """The first few tokens after the value."""
     ends = [token.end() for token in TOKEN.finditer(right[:_REACH])][:_TOKENS_AFTER]
-    # A short word takes its space along, or " a" would also end a value at " apple".
-    marks = [right[: end + (end < 4 and right[end - 1].isalpha() and right[end : end + 1] == " ")] for end in ends]
+    # A word takes its space along, or " a" would also end a value at " apple".
+    marks = [right[: end + (right[end - 1].isalpha() and right[end : end + 1] == " ")] for end in ends]
     edges = [(wording_cost(mark) * risk, mark) for mark in marks]
     if ends and right[ends[0] : ends[0] + 1] == " " and not right[: ends[0]].strip().isalnum():
         edges.append((-costs.PER_PLACE, right[: ends[0] + 1]))  # " - " does not end "Jean-Paul", nor ", " end "1,000"

@@ -21,7 +21,7 @@ def json_paths(namer: Namer, page: Page, mention: Mention, skip: int = 2) -> Ite
     keys: dict[int, Key] = {
         depth: ANY_KEY if is_generated(key) or (namer.data.is_data(key) and not namer.affinity(key)) else key
         for depth, key in steps
-        if isinstance(key, str) and key != OWN_TEXT and not (linked and key == GROUP_ITEMS and depth > 2)
+        if isinstance(key, str) and key != OWN_TEXT and not (linked and key == GROUP_ITEMS)
     }
     names = " ".join(key for key in list(keys.values())[-2:] if isinstance(key, str))
     cost = costs.DETOUR + costs.STEP * (1 + linked) * (len(keys) - 1) + namer.affinity(names)
@@ -38,7 +38,7 @@ def json_paths(namer: Namer, page: Page, mention: Mention, skip: int = 2) -> Ite
             sets_apart = (
                 any(not isinstance(other, dict) or other.get(key) != item[key] for other in items) if name else False
             )
-            if sets_apart and len(name) <= 45 and not namer.data.is_data(name):
+            if sets_apart and not namer.data.is_data(name):
                 yield cost + costs.DETOUR + namer.affinity(name), _with(keys, {depth: (key, name)})
     if len(lists) > 1:
         yield cost + costs.POSITION * len(lists), _with(keys, dict(lists))

@@ -123,6 +123,6 @@ class Namer:
 
     def _echoes_value(self, name: str) -> bool:
         words = stems_of(name)
-        if any(value <= words or (len(value) < 12 and len(value & words) > 1) for value in self._values):
+        if any(value <= words or len(value & words) > 1 for value in self._values):
             return True
         return not self.several_examples and self.data.is_named(name)

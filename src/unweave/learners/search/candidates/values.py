@@ -153,7 +153,7 @@ def _roundabout(reading: Select) -> float:
         return costs.CUT * bool(reading.skip)
     if reading.cut.split == " ":
         return costs.MISS  # elements that each happen to hold one word
-    return costs.STEP if is_caption(reading.cut.after) or reading.cut.pattern[-3:].isalpha() else costs.TAG
+    return costs.STEP if is_caption(reading.cut.after) else costs.TAG
 
 
 def _crossed(ways: list[Locator], readings: Callable[[], list[PricedReading]], extra: float = 0.0) -> _Proposals:

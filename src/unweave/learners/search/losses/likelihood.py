@@ -138,7 +138,7 @@ def _slots(supports: dict[Sample, Support]) -> list[dict[Sample, Label]]:
     for sample, support in supports.items():
         for label in support.labels:
             for slot in _slots_of(support, label.mention):
-                if sample not in slots[slot] or label.weight > 1.1 * slots[slot][sample].weight:
+                if sample not in slots[slot] or label.weight > slots[slot][sample].weight:
                     slots[slot][sample] = label
     totals = {slot: sum(label.weight for label in labels.values()) for slot, labels in slots.items()}
     least = _WEAKEST_SLOT * max(totals.values(), default=0)
@@ -162,7 +162,7 @@ def _slots_of(support: Support, mention: Mention) -> list[Hashable]:
     """What a mention has in common with its like on other pages: its place, with and without the text before it."""
     if not mention.in_text:
         steps = tuple(step for step in mention.path if isinstance(step, str))
-        return [(mention.describe() if mention.element else "", mention.attribute, steps)]
+        return [(mention.place_name, mention.attribute, steps)]
     passages, (start, end) = support.page.view(Passages), shown_range(support.outline, mention)
     passage = passages.at(start)
     place = (passage.place, start == passage.start, end == passage.end, end > passage.end)
