@@ -2,27 +2,38 @@
 
 python -m venv RIVAL && RIVAL/bin/pip install autoscraper 'beautifulsoup4==4.12.*' 'lxml==5.*'
 python benchmarks/learning.py CORPUS RIVAL/bin/python [SUITE...]
+
+The two take turns. Each site counts with its best of three rounds. Each round has new processes, so no cache
+is warm.
 """
 
 import json
 import subprocess
 import sys
-import time
 from statistics import median
 
-from corpus import examples, records, sites
-
-import unweave
+from corpus import records, sites
 
 AUTOSCRAPER = """
 import json, sys, time
 from autoscraper import AutoScraper
 
 for line in sys.stdin:
-    given = [(open(path, "rb").read(), wanted) for path, wanted in json.loads(line)]
+    given = [(open(path, "rb").read(), wanted) for path, _, wanted in json.loads(line)]
     start, scraper = time.process_time(), AutoScraper()
     for source, wanted in given:
         scraper.build(html=source.decode(errors="replace"), wanted_dict=wanted, update=True)
+    print(time.process_time() - start, flush=True)
+"""
+UNWEAVE = """
+import json, sys, time
+import unweave
+
+unweave.learn([unweave.Example("<p>Imports are done before the timing starts.</p>", {"first": "Imports"})])
+for line in sys.stdin:
+    given = [(open(path, "rb").read(), record) for path, record, _ in json.loads(line)]
+    start = time.process_time()
+    unweave.learn([unweave.Example(unweave.Page(source), record) for source, record in given])
     print(time.process_time() - start, flush=True)
 """
 
@@ -37,27 +48,29 @@ def wanted(record):
     return values
 
 
+def one_round(jobs, python):
+    """For each job, the seconds of unweave and of AutoScraper."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
+    with (
+        subprocess.Popen([sys.executable, "-c", UNWEAVE], **pipes) as ours,
+        subprocess.Popen([python, "-c", AUTOSCRAPER], **pipes) as rival,
+    ):
+        return [[seconds(job, learner) for learner in (ours, rival)] for job in jobs]
+
+
+def seconds(job, learner):
+    print(json.dumps(job), file=learner.stdin, flush=True)
+    return float(learner.stdout.readline())
+
+
 def main(corpus, python, *suites):
-    unweave.learn([unweave.Example("<p>Imports are done before the timing starts.</p>", {"first": "Imports"})])
-    with subprocess.Popen(
-        [python, "-c", AUTOSCRAPER], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
-    ) as rival:
-        for suite in suites or ("detail", "recipes", "lists"):
-            times = {}
-            for site in sites(corpus, suite):
-                given, start = examples(site), time.process_time()
-                unweave.learn(given)
-                ours = time.process_time() - start
-                job = [(str(path), wanted(record)) for path, record in records(site, "examples")]
-                print(json.dumps(job), file=rival.stdin, flush=True)
-                times[site.name] = (ours, float(rival.stdout.readline()))
-            ours, theirs = (median(pair[side] for pair in times.values()) for side in (0, 1))
-            worst = max(pair[0] for pair in times.values())
-            print(
-                f"{suite}: median {ours:.3f} s, AutoScraper {theirs:.3f} s ({theirs / ours:.1f}x); worst {worst:.1f} s"
-            )
-            for name in times.keys() & {"book-booksamillion", "michelin"}:
-                print(f"  {name}: {times[name][0]:.3f} s, AutoScraper {times[name][1]:.3f} s")
+    for suite in suites or ("detail", "recipes", "lists"):
+        examples = (records(site, "examples") for site in sites(corpus, suite))
+        jobs = [[(str(path), record, wanted(record)) for path, record in given] for given in examples]
+        rounds = [one_round(jobs, python) for _ in range(3)]
+        best = [list(map(min, *times)) for times in zip(*rounds)]
+        (ours, theirs), worst = map(median, zip(*best)), max(best)[0]
+        print(f"{suite}: median {ours:.3f} s, AutoScraper {theirs:.3f} s ({theirs / ours:.2f}x); worst {worst:.1f} s")
 
 
 if __name__ == "__main__":

@@ -37,6 +37,7 @@ UNLABELLED_ROWS = 24
 _FINALISTS = 3
 _MOST_PARTINGS = 8
 _MOST_EFFORT = 200_000  # rows found by all the candidates
+_WELL_NAMED = costs.SHOWN + costs.NAME + costs.SHARE  # no caption, position or run of siblings costs less
 _MOST_JOINED = 3
 _COLUMNS_SHARE = 0.7
 
@@ -92,8 +93,10 @@ def _partings(tables: list[LabelledTable], namer: Namer) -> list[tuple[Trial, fl
     """Best first, each with its cost before its extra rows count. Of rules that find the same, only the cheapest."""
     search = Search(RowLoss(tables), [table.sample for table in tables])
     seeds = [(table, row) for table in tables for row in spread(table.rows, 3)]
-    for seed in spread(seeds, 2):
-        if (best := search.best) is None or best.errors or best.extras.unlike:
+    search.explore(_candidates(seeds[:1], namer, plain=True), _MOST_EFFORT)
+    for seed, enough in zip(spread(seeds, 2), (_WELL_NAMED, inf)):
+        best = search.best
+        if best is None or best.errors or best.extras.unlike or best.total + best.extras.cost(0) > enough:
             search.explore(_candidates([seed], namer), _MOST_EFFORT)
     for _ in range(_MOST_JOINED - 1):
         if (best := search.best) and best.errors and (missed := _unpaired(best.rule, tables)):
@@ -107,8 +110,8 @@ def _partings(tables: list[LabelledTable], namer: Namer) -> list[tuple[Trial, fl
     return [(trial, own_costs[trial.rule]) for trial in distinct.values()]
 
 
-def _candidates(seeds: list[tuple[LabelledTable, RowPath]], namer: Namer) -> list[Candidate]:
-    found = (row_rules(namer, table.sample.page, table.sample.scope, table.facts(row)) for table, row in seeds)
+def _candidates(seeds: list[tuple[LabelledTable, RowPath]], namer: Namer, plain: bool = False) -> list[Candidate]:
+    found = (row_rules(namer, table.sample.page, table.sample.scope, table.facts(row), plain) for table, row in seeds)
     return sorted(chain.from_iterable(found), key=itemgetter(0))
 
 

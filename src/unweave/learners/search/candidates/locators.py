@@ -61,11 +61,14 @@ def locators(namer: Namer, element: Element, scope: Scope, many: bool) -> Iterat
     if element == scope:
         yield costs.SHARE, ()
         return
-    for cost, css in best_selectors(namer, element, scope)[:_SELECTORS]:
-        yield cost, (Find(css),)
+    yield from by_name(namer, element, scope)
     if many:
         yield from _in_one_container(namer, element, scope)
     yield from _by_position(namer, element, scope, many)
+
+
+def by_name(namer: Namer, element: Element, scope: Scope) -> list[Locator]:
+    return [(cost, (Find(css),)) for cost, css in best_selectors(namer, element, scope)[:_SELECTORS]]
 
 
 def _in_one_container(namer: Namer, element: Element, scope: Scope) -> Iterator[Locator]:

@@ -14,6 +14,7 @@ from unweave.learners.search.candidates.json_paths import json_paths
 from unweave.learners.search.candidates.locators import (
     Locator,
     best_selectors,
+    by_name,
     in_container,
     locators,
     positions,
@@ -52,8 +53,8 @@ _WAYS_A_ROW = 70
 _WAYS_A_MARKER = 8
 
 
-def row_rules(namer: Namer, page: Page, scope: RuleScope, facts: list[list[Label]]) -> Iterator[Candidate]:
-    """Rules that give this row among others."""
+def row_rules(namer: Namer, page: Page, scope: RuleScope, facts: list[list[Label]], plain: bool) -> Iterator[Candidate]:
+    """Rules that give this row among others. The `plain` ones only name an element, and are far quicker to make."""
     first = facts[0][0].mention
     yield from (Candidate(cost, rule, first) for cost, rule in _json_rows(namer, page, scope, facts))
     if isinstance(scope, JsonRow):
@@ -73,9 +74,11 @@ def row_rules(namer: Namer, page: Page, scope: RuleScope, facts: list[list[Label
             if row not in done:
                 done.add(row)
                 if isinstance(row, Run):
-                    ways = list(_runs(namer, page, scope, row, nodes, done))
+                    ways = [] if plain else list(_runs(namer, page, scope, row, nodes, done))
                 else:
-                    ways = nsmallest(_WAYS_A_ROW, _ways_to_row(namer, page, scope, row, nodes), key=itemgetter(0))
+                    ways = nsmallest(
+                        _WAYS_A_ROW, _ways_to_row(namer, page, scope, row, nodes, plain), key=itemgetter(0)
+                    )
                 paid = costs.SHOWN + costs.DATA * _is_list_around_row(row, nodes)
                 yield from (Candidate(paid + cost, Select(steps, hidden=hidden), first) for cost, steps in ways)
 
@@ -131,11 +134,16 @@ def _json_rows(namer: Namer, page: Page, scope: RuleScope, facts: list[list[Labe
                 )
 
 
-def _ways_to_row(namer: Namer, page: Page, scope: Scope, element: Element, nodes: list[Node]) -> Iterator[Locator]:
-    yield from locators(namer, element, scope, many=True)
+def _ways_to_row(
+    namer: Namer, page: Page, scope: Scope, element: Element, nodes: list[Node], plain: bool
+) -> Iterator[Locator]:
+    if plain and element != scope:
+        yield from by_name(namer, element, scope)
+    else:
+        yield from locators(namer, element, scope, many=True)
     marks = _content_names(namer, element, nodes) + _without_edges(element)
     yield from ((cost, (Find(css),)) for cost, css in (selectors(namer, element, scope, marks) if marks else ()))
-    for cost, steps, place in anchored(namer, page, element, scope, many=True):
+    for cost, steps, place in () if plain else anchored(namer, page, element, scope, many=True):
         yield from ((cost + costs.SHARE + inner, steps + last) for inner, last in within(namer, element, place) if last)
 
 

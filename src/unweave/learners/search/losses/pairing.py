@@ -45,6 +45,7 @@ class LabelledTable:
         """The teacher has said where each row is, and not only what it holds."""
         self.tried = spread(self.rows, _MARKED_ROWS_TRIED if self.marked else _ROWS_TRIED)
         self._facts: dict[RowPath, list[list[Label]]] = {}
+        self._weights: dict[Hashable, dict[Any, float]] = {}
         self._surroundings: dict[Mention, list[Any]] = {}
 
     def facts(self, row: RowPath) -> list[list[Label]]:
@@ -93,18 +94,22 @@ class LabelledTable:
         return pairs
 
     def _holders(self, labels: list[Label], owners: dict[Any, list[int]], known: dict[Any, Holders]) -> Holders:
-        """Inside a longer text a value counts less, if the page also has it whole."""
         key = (labels[0].mention, labels[-1].mention, len(labels))  # many rows may share one common value
         if key not in known:
-            mentions = sorted((label.mention for label in labels), key=lambda mention: mention.span is None)
-            in_part = _IN_PART if any(mention.span is None and mention.in_text for mention in mentions) else 1.0
-            known[key] = {
-                number: in_part if mention.span else 1.0
-                for mention in mentions
-                for place in self.surroundings(mention)
-                for number in owners.get(place, ())
-            }
+            if key not in self._weights:
+                self._weights[key] = self._weights_around(labels)
+            weights = self._weights[key]
+            held = sorted(
+                (weights[place], number) for place in weights.keys() & owners.keys() for number in owners[place]
+            )
+            known[key] = {number: weight for weight, number in held}
         return known[key]
+
+    def _weights_around(self, labels: list[Label]) -> dict[Any, float]:
+        """How well each place holds a value. Inside a longer text it counts less, if the page also has it whole."""
+        mentions = sorted((label.mention for label in labels), key=lambda mention: mention.span is None)
+        in_part = _IN_PART if any(mention.span is None and mention.in_text for mention in mentions) else 1.0
+        return {place: in_part if one.span else 1.0 for one in mentions for place in self.surroundings(one)}
 
 
 def members_of(row: RuleScope) -> tuple[Hashable, ...]:

@@ -1,6 +1,7 @@
 """The loss for where a table's rows are: the labelled values that are not inside them, and the rows of other kinds."""
 
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
+from functools import cache, partial
 
 from unweave.learners.search import costs
 from unweave.learners.search.extras import Extras, extras_of
@@ -23,12 +24,18 @@ class RowLoss(Loss):
         self.tables = {table.sample: table for table in tables}
         self._values = sum(len(table.facts(row)) for table in tables for row in table.tried)
         self._verdicts: dict[Hashable, Verdict] = {}
+        self._extras: dict[int, Callable[[], Extras]] = {}
 
     def error_cost(self, samples: Sequence[Sample]) -> float:
         return costs.MISS
 
     def review(self, trial: Trial) -> bool:
-        return trial.errors < _MOST_UNCOVERED * costs.MISS
+        """Only now are the other rows judged, which is slow. Most rules have lost by their errors."""
+        if trial.errors >= _MOST_UNCOVERED * costs.MISS:
+            return False
+        for verdict in trial.verdicts.values():
+            trial.extras.add(self._extras[id(verdict)]())
+        return True
 
     def margin(self, trial: Trial) -> float:
         """Where most rows are unlisted, no later rule will give exactly the listed ones."""
@@ -52,15 +59,14 @@ class RowLoss(Loss):
         return self._verdicts[found]
 
     def _compare(self, table: LabelledTable, scopes: Scopes) -> Verdict:
-        found = [mention for _, mention in scopes]
-        if not table.rows:
-            return Verdict(found=found, extras=Extras(unlike=0 if table.sample.optional else len(scopes)))
-        pairs = table.pair(table.tried, scopes).values()
-        uncovered = sum(len(table.facts(row)) for row in table.tried) - sum(pair.held for pair in pairs)
-        extras = _extras(table, found, {pair.number for pair in pairs})
-        return Verdict(
-            uncovered / self._values, found=found, cost=costs.ANOTHER_RULE * _has_box(table, scopes), extras=extras
-        )
+        verdict, paired = Verdict(found=[mention for _, mention in scopes]), set[int]()
+        if table.rows:
+            pairs = table.pair(table.tried, scopes).values()
+            uncovered = sum(len(table.facts(row)) for row in table.tried) - sum(pair.held for pair in pairs)
+            verdict.error, verdict.cost = uncovered / self._values, costs.ANOTHER_RULE * _has_box(table, scopes)
+            paired = {pair.number for pair in pairs}
+        self._extras[id(verdict)] = cache(partial(_extras, table, verdict.found, paired))
+        return verdict
 
 
 def _has_box(table: LabelledTable, scopes: Scopes) -> bool:
@@ -75,6 +81,8 @@ def _has_box(table: LabelledTable, scopes: Scopes) -> bool:
 
 def _extras(table: LabelledTable, found: list[Mention], paired: set[int]) -> Extras:
     """The labelled rows that were not tried are among the others, and are no extras."""
+    if not table.rows:
+        return Extras(unlike=0 if table.sample.optional else len(found))
     others = [mention for number, mention in enumerate(found) if number not in paired]
     untried = len(table.rows) - len(table.tried)
     if table.sample.complete:
