@@ -4,6 +4,7 @@
 
 Needs `pip install frostwork`. For the two large sites the scrapers are in rivals.py. For each other site
 one is made from the learned wrapper, to read the same places. A ratio above 1 means that unweave is faster.
+"format 1" is the same wrapper on the whole tree, which is how one from the first release runs.
 """
 
 import sys
@@ -24,6 +25,7 @@ def main(corpus):
         wrapper, pages = unweave.learn(examples(site)), sources(site, 200)
         scrapers = {
             "unweave": lambda source, wrapper=wrapper: wrapper.extract(unweave.Page(source)),
+            "format 1": lambda source, wrapper=wrapper: wrapper.read(unweave.Page(source)).record,
             "frostwork": with_frostwork(*scraper),
             "parsel": with_parsel(*scraper),
             "bare parse": lambda source: turbohtml.parse(source, detect_encoding=True, positions=False),

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
-from typing import Any, TypeVar
+from typing import Any, Self, TypeVar
 
 from stringzilla import contains
 
@@ -151,7 +151,7 @@ class Page:
         """What relative links are resolved against; empty if the page does not know its address."""
         return self.view(base_url_of)
 
-    def view(self, make: Callable[["Page"], View]) -> View:
+    def view(self, make: Callable[[Self], View]) -> View:
         """`make(page)`, computed once for this page."""
         try:
             made: View = self._views[make]

@@ -19,6 +19,7 @@ _CLOSER = re.compile(rb"</([a-zA-Z][^\s/>]*+)")
 _NAME_EDGES = b"\"' \t\r\n\f=>/"
 _AS_TEXT = ((b"<script", b"</script"), (b"<style", b"</style"), (b"<!--", b"-->"))
 _QUOTES = ((b'="', b'"'), (b"='", b"'"))
+_ROW_HOLDERS = (b"table", b"tbody", b"thead", b"tfoot", b"tr")
 _LONGEST_CAPTION = 200  # bytes
 _MOST_SIBLINGS = 1500
 _SPELT_LETTER = re.compile(
@@ -110,7 +111,8 @@ def siblings_end(source: bytes, start: int, until: tuple[bytes, ...], most: int)
         if opening := TAG.match(source, at):
             at, most = end_of(source, at), 0 if opening[1] in until else most - 1
         elif closing := _CLOSER.match(source, at):  # any but the parent's may be a stray, which ends nothing
-            return at if source.startswith(b"<" + closing[1], parent_of(source, start)) else -1
+            is_moved = closing[1] in _ROW_HOLDERS and not source.startswith(b"<t", start)  # to before the table
+            return at if source.startswith(b"<" + closing[1], parent_of(source, start)) and not is_moved else -1
         else:
             at = find(source, b"-->", at + 2) if source.startswith(b"<!--", at) else at + 1
     return at

@@ -95,15 +95,20 @@ class Window(Page):
     def check_shown(self, place: Scope) -> None:
         """That the page does not set this place aside, for then another would be read before it."""
         element = element_of(place)
-        box = element and element.closest("x-in")
+        box = element.closest("x-in") if element else None
         if box is None or is_set_aside(self, place):
             raise Unsure
-        start, text = self.starts[self.boxes.index(box)], self._prelude.text
-        for tag in self._prelude.tags_with(set_aside_words(self)):
-            if tag.start() < start and not 0 <= end_of(text, tag.start()) <= start:
+        start = self.starts[self.boxes.index(box)]
+        for tag, end in self.view(Window._perhaps_aside):
+            if tag.start() < start and not 0 <= end <= start and self._prelude.is_live(tag.start()):
                 alone = _parse(_boxed(self.utf8[tag.start() : tag.end()])).select("x-in *")
-                if any(is_set_aside(self, one) for one in alone) and self._prelude.is_live(tag.start()):
+                if any(is_set_aside(self, one) for one in alone):
                     raise Unsure
+
+    def _perhaps_aside(self) -> list[tuple[re.Match[bytes], int]]:
+        """The start tags that could set their content aside, each with its element's end."""
+        tags = (tag for tag in self._prelude.tags_with(set_aside_words(self)) if tag[1] not in _NO_COVERS)
+        return [(tag, end_of(self._prelude.text, tag.start())) for tag in tags]
 
 
 def _may_stay_open(name: bytes, content: bytes) -> bool:
