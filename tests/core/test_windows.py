@@ -2,6 +2,7 @@
 
 import random
 
+import pytest
 from shop import page
 
 import unweave
@@ -119,3 +120,20 @@ def test_markup_in_an_attribute_does_not_hide_a_late_item():
     assert wrapper.templates[0].windows
     late = '<span title="<b>new</b>" class="keyword">late</span>'
     assert wrapper.extract(tagged(["one"], late)) == {"tags": ["one", "late"]}
+
+
+@pytest.mark.parametrize(
+    "trap",
+    [
+        "<!-- " * 20_000 + other(PARTS[0]) + "-->",
+        "<script>" * 20_000 + other(PARTS[0]) + "</script>",
+        "<div hidden>" * 400 + "<div></div>" * 20_000 + "</div>" * 400,
+        "<script>" + "<div hidden>" * 20_000 + "</script>",
+        "<p>" + "Maker " * 20_000 + "</p>",
+    ],
+    ids=["comments", "scripts", "hidden", "hidden in a script", "captions"],
+)
+def test_markup_that_would_take_long_to_search_is_parsed_whole(trap):
+    trapped = unweave.Page(build([trap, *PARTS]))
+    assert WRAPPER.extract(trapped) == RECORD
+    assert trapped.is_parsed

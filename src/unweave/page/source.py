@@ -21,7 +21,9 @@ _AS_TEXT = ((b"<script", b"</script"), (b"<style", b"</style"), (b"<!--", b"-->"
 _QUOTES = ((b'="', b'"'), (b"='", b"'"))
 _ROW_HOLDERS = (b"table", b"tbody", b"thead", b"tfoot", b"tr")
 _LONGEST_CAPTION = 200  # bytes
-_MOST_SIBLINGS = 1500
+# A search that takes more steps gives up, so that no page makes windows much slower than the whole parse.
+_MOST_STEPS = 1500
+_MOST_OPENERS = 200
 _SPELT_LETTER = re.compile(
     rb"&#(?:0*+(?:6[5-9]|[78]\d|9[05789]|1[01]\d|12[012])(?!\d)|[xX]0*+[4-7][\da-fA-F](?![\da-fA-F]))"
 )
@@ -46,7 +48,9 @@ def starts_of(source: bytes, anchor: Anchor) -> Iterator[int]:
     """Where each element with this anchor may start, in order, with those in comments and scripts."""
     tag, word, where = anchor
     search, size, at = utf8_uncased_search if where == "tag" else find, len(word), -1
-    while (at := search(source, word, at + 1)) >= 0:
+    for _ in range(_MOST_STEPS):
+        if (at := search(source, word, at + 1)) < 0:
+            return
         if where == "text":
             text = source[rfind(source, b">", 0, at) + 1 : find(source, b"<", at)]
             start = _opener_before(source, tag, at) if len(text.strip()) < _LONGEST_CAPTION else -1
@@ -59,9 +63,11 @@ def starts_of(source: bytes, anchor: Anchor) -> Iterator[int]:
             opening = TAG.match(source, start)
             if opening is None or opening.end() <= at:
                 _check_quotes(source, start)
-            elif opening[1].lower() == tag:
+                continue
+            at = opening.end() - 1
+            if opening[1].lower() == tag:
                 yield start
-                at = opening.end() - 1
+    raise Unsure
 
 
 def _opener_before(source: bytes, tag: bytes, at: int) -> int:
@@ -78,7 +84,7 @@ def end_of(source: bytes, start: int) -> int:
     if name.lower() in VOID:
         return at
     opener, closer = b"<" + name, b"</" + name + b">"
-    while depth:
+    for _ in range(_MOST_STEPS):
         if (end := find(source, closer, at)) < 0:
             return -1
         if name != b"script" and (inner := count(source, opener, at, end)):
@@ -86,13 +92,15 @@ def end_of(source: bytes, start: int) -> int:
                 inner if name == b"div" else sum(count(source, opener + edge, at, end) for edge in (b" ", b">", b"\n"))
             )
         at, depth = end + len(closer), depth - 1
-    return at
+        if not depth:
+            return int(at)
+    raise Unsure
 
 
 def parent_of(source: bytes, start: int) -> int:
     """Where the element around the one that starts here starts."""
     depth = 0
-    for _ in range(_MOST_SIBLINGS):
+    for _ in range(_MOST_STEPS):
         if (start := rfind(source, b"<", 0, start)) < 0:
             break
         if opening := TAG.match(source, start):
@@ -107,7 +115,9 @@ def parent_of(source: bytes, start: int) -> int:
 def siblings_end(source: bytes, start: int, until: tuple[bytes, ...], most: int) -> int:
     """The end of up to `most` elements after this one, with the first of a tag in `until`, or else of them all."""
     at = end_of(source, start)
-    while most and at >= 0 and (at := find(source, b"<", at)) >= 0:
+    for _ in range(_MOST_STEPS):
+        if not most or at < 0 or (at := find(source, b"<", at)) < 0:
+            return at
         if opening := TAG.match(source, at):
             at, most = end_of(source, at), 0 if opening[1] in until else most - 1
         elif closing := _CLOSER.match(source, at):  # any but the parent's may be a stray, which ends nothing
@@ -115,18 +125,18 @@ def siblings_end(source: bytes, start: int, until: tuple[bytes, ...], most: int)
             return at if source.startswith(b"<" + closing[1], parent_of(source, start)) and not is_moved else -1
         else:
             at = find(source, b"-->", at + 2) if source.startswith(b"<!--", at) else at + 1
-    return at
+    raise Unsure
 
 
 class Prelude:
     """The source up to some place, in lower case and with plain spaces. It tells what the parser is inside there."""
 
-    __slots__ = ("_live", "_outside_raw", "_source", "text")
+    __slots__ = ("_live", "_openers", "_outside_raw", "_source", "text")
 
     def __init__(self, source: bytes, end: int) -> None:
         self.text: bytes = translate(source, _FOLDING, start=0, end=end)
         self._source, self._live = source, [0]
-        self._outside_raw = 0
+        self._outside_raw = self._openers = 0
 
     def is_live(self, at: int) -> bool:
         """Whether the tag that starts here counts: False in a comment, a script or a style."""
@@ -147,6 +157,9 @@ class Prelude:
 
     def _opens_text(self, start: int) -> bool:
         text, checked = self.text, self._outside_raw
+        self._openers += 1
+        if self._openers > _MOST_OPENERS:
+            raise Unsure
         if start > checked:
             if any(
                 rfind(text, b"<" + name, checked, start) > rfind(text, b"</" + name, checked, start) for name in RAW
@@ -161,10 +174,12 @@ class Prelude:
 
     def tags_with(self, words: Iterable[bytes], test: re.Pattern[bytes] | None = None) -> Iterator[re.Match[bytes]]:
         """The start tags that hold one of these words, where the `test` matches too."""
-        text = self.text
+        text, steps = self.text, 0
         for word in words:
             at = find(text, word)
             while at >= 0:
+                if (steps := steps + 1) > _MOST_STEPS:
+                    raise Unsure
                 if test is None or test.match(text, at):
                     start = rfind(text, b"<", 0, at + 1)
                     if (tag := TAG.match(text, start)) and tag.end() > at:

@@ -30,7 +30,7 @@ class Cut(Stored, frozen=True):
     """The value ends at the last `before`, and not at the first."""
 
     def __post_init__(self) -> None:
-        if self.pattern:
+        if self.pattern not in ("", _NOT_ZERO):
             compile_pattern(self.pattern)
 
     def spans(self, text: str) -> Iterator[Span]:

@@ -38,11 +38,9 @@ def reaches_of(rule: Rule) -> list[Reach] | None:
     """Empty for a rule that needs no tree, and None for one that needs all of it."""
     if isinstance(rule, Union):
         parts = [reaches_of(part) for part in rule.rules]
-        return (
-            [reach for part in parts for reach in part or ()]
-            if all(parts) or (not any(parts) and None not in parts)
-            else None
-        )
+        if None in parts or any(parts) != all(parts):  # values from data and from a window have no common order
+            return None
+        return [reach for part in parts for reach in part or ()]
     source = rule.each if isinstance(rule, Rows) else rule
     if isinstance(source, Json) and source.document:
         return None if source.document.startswith(MICRODATA) else []

@@ -81,6 +81,7 @@ class Windows:
         source, matches = page.utf8, {}
         waiting = [(field, iter(attempts)) for field, attempts in self._plan]
         while waiting:
+            page.check_time()
             runs = []
             for field, attempts in waiting:
                 found: list[Match] = []
