@@ -30,6 +30,8 @@ class Job(msgspec.Struct, frozen=True):
     check: bool = True
     confidences: bool = False
     """Add each field's confidences to the record, under `_confidences`."""
+    after: int = 0
+    """How many pages of the run are known to be done."""
 
     @property
     def routes(self) -> bool:
@@ -82,7 +84,7 @@ class Job(msgspec.Struct, frozen=True):
     def watch(self, name: str, wrapper: Wrapper, reading: Reading, tally: Tally) -> None:
         if self.check:
             if name not in tally.monitors:
-                tally.monitors[name] = Monitor(wrapper.fields)
+                tally.monitors[name] = Monitor(wrapper.fields, after=self.after)
             tally.monitors[name].add(reading)
 
 

@@ -7,6 +7,8 @@ from contextlib import closing, suppress
 from itertools import chain, groupby, islice
 from typing import TYPE_CHECKING, Any
 
+from msgspec.structs import replace
+
 from unweave.extras import require
 from unweave.run.engines import Engine
 from unweave.run.shard import Batch, Job, extract_batch
@@ -49,15 +51,16 @@ def _by_pages(work: Work, refs: Iterable[PageRef], engine: Engine) -> Iterator[B
     batches = _batches(refs, engine.width)
     if engine.name == "local":
         monitors: dict[str, Monitor] = {}  # shared, as summing up a monitor for each small batch would cost more
-        deadline = time.process_time() + _WORTH_WORKERS
+        deadline, done = time.process_time() + _WORTH_WORKERS, 0
         for batch in islice(batches, FEW_PAGES if (engine.workers or 1) > 1 else None):
-            yield extract_batch(work, batch, monitors)
+            yield (first := extract_batch(work, batch, monitors))
+            done += first.tally.records
             if engine.width > 1 and time.process_time() > deadline:
                 break
         yield Batch(work[1]([]), Tally(monitors=monitors), [])
         if (following := next(batches, None)) is None:
             return
-        batches = chain([following], batches)
+        batches, work = chain([following], batches), (replace(work[0], after=done), work[1])
     for result in engine.map(extract_batch, work, batches):
         if isinstance(result, Crashed):
             yield from _page_by_page(work, result.task, engine)

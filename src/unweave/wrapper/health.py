@@ -65,7 +65,9 @@ class Counts(msgspec.Struct):
 class Monitor:
     """Watches a run in flat memory. Workers each keep one, to be merged."""
 
-    def __init__(self, fields: Sequence[Field], thorough: bool = False) -> None:
+    def __init__(self, fields: Sequence[Field], thorough: bool = False, after: int = 0) -> None:
+        """`after` pages of the run were watched by another monitor."""
+        self._after = after
         self._fields = tuple(replace(field, rules=()) for field in fields) if not thorough else fields
         self._thorough = thorough
         self._sampled = _SAMPLED_THOROUGHLY if thorough else _SAMPLED
@@ -84,7 +86,7 @@ class Monitor:
             self._barriers[barrier] += 1
         if reading.matches:  # a page on which the rules did not run says nothing about them
             self._records.append(reading.record)
-            number = self._read + len(self._records)
+            number = self._after + self._read + len(self._records)
             # Places cost more than values to look at, so ever fewer pages are: the 8th, the 16th, the 32nd.
             if number <= _PLACED or number.bit_count() == 1:
                 self._add_places(reading.in_tree())
