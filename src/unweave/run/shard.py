@@ -31,7 +31,7 @@ class Job(msgspec.Struct, frozen=True):
     confidences: bool = False
     """Add each field's confidences to the record, under `_confidences`."""
     after: int = 0
-    """How many pages of the run are known to be done."""
+    """About how many pages of the run came before. The health check looks less closely at later ones."""
 
     @property
     def routes(self) -> bool:

@@ -118,7 +118,8 @@ def _by_slices(work: Work, path: str, options: SourceOptions, engine: Engine) ->
 
 
 def _extract_slice(work: Work, piece: "Slice") -> tuple[int, Batch] | None:
+    job = replace(work[0], after=_MOST_PAGES) if piece.start else work[0]
     try:
-        return piece.end, extract_batch(work, piece.refs())
+        return piece.end, extract_batch((job, work[1]), piece.refs())
     except (OSError, PageError):
         return None
