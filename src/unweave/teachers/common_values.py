@@ -15,8 +15,8 @@ _COMMON = 200
 
 
 def is_common(mentions: Sequence[Mention], row: int) -> bool:
-    """Whether a value is narrowed. The first rows keep more of their mentions, which show where else it stands."""
-    return len(mentions) > (_COMMON if row < RARE else RARE)
+    """Whether a value is narrowed. The rows of an ordinary table keep more, which show where else it stands."""
+    return len(mentions) > (_COMMON if row < _COMMON else RARE)
 
 
 class OrderedMentions:

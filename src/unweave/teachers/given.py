@@ -192,6 +192,8 @@ def _family(type: str) -> str:
 
 def weight_of(mention: Mention, value: Any) -> float:
     """A mention in the example's own letter case is the likelier one."""
+    if mention.text == value:
+        return 1.0
     typed, shown = ("".join(filter(str.isalpha, text)) for text in (as_text(value), mention.text))
     return _OTHER_CASE if typed != shown and typed.casefold() == shown.casefold() else 1.0
 
